@@ -16,6 +16,7 @@ ROUNDS = 4
 _NUMBERS = ((7, 8, 9, 10, 12, 13), (6, 4, 3, 2, 4, 5), (3, 5, 6, 8, 9, 11), (9, 7, 5, 4, 3, 2))
 _WORDS = ("hello", "Apples are fun", "level", "Hello World 2025")
 _ODD_TEXTS = ("a", "Ab3#xY8_qz", "HELLO", "Hello", "12345", "ab ba")
+_TIDYING = {"strip", "lower", "upper", "casefold", "title", "capitalize", "startswith"}
 _DATES = ((2001, 3, 14, 9, 30), (1999, 12, 25, 18, 5), (2020, 7, 4, 12, 0), (2010, 10, 9, 23, 45))
 _QUITS = ("q", "quit", "exit", "stop", "done", "end")
 _NOTABLE = (4, 10, 13, 19, 25, 28, 100, 121, 145, 153)
@@ -41,6 +42,8 @@ class Candidates:
     """The numbers on either side of each threshold."""
     rare: list[str] = field(default_factory=list)
     """Squares, primes, palindromes and the like, for branches that nothing else reaches."""
+    filler: tuple[str, ...] = ()
+    """Arbitrary words, where the code does not work on the text: it may want a choice that was not found."""
 
 
 @dataclass(frozen=True)
@@ -266,21 +269,17 @@ def _text(use: Use, asked: Asked, words: list[str], exits: list[str]) -> Candida
     sized = [("Ab3#xY8_qz" * 10)[: n + step] for n in use.lengths if 0 < n < 99 for step in (0, 1, -1)]
     inside = [f"so {fragment} here" for fragment in use.fragments]
     joined = ["".join(letters), f"Ab3{letters[0]}xY8qz"] if letters else []
-    inspected = (
-        use.escapes
-        or use.computed
-        or use.size
-        or use.each
-        or use.parts
-        or use.sized
-        or use.rivals
-        or use.methods - {"strip"}
-    )
+    worked_on = use.escapes or use.computed or use.size or use.each or use.parts or use.sized
+    inspected = worked_on or use.rivals or use.methods - {"strip"}
     edges = as_typed(
         [*exits, *live[:3], *inside, *joined, *sized, *(_ODD_TEXTS if inspected else ())], but=usual
     )
     return Candidates(
-        usual, [edge for edge in edges if edge or edge in exits], exits=exits, guessed=bool(inspected)
+        usual,
+        [edge for edge in edges if edge or edge in exits],
+        exits=exits,
+        guessed=bool(inspected),
+        filler=() if worked_on or use.methods - _TIDYING else (*_WORDS, *_ODD_TEXTS),
     )
 
 

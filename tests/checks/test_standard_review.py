@@ -220,3 +220,18 @@ def test_the_first_class(runner, shared_data, name):
     assert majors == ([("4", "NameError")] if name == "A" else [])
     assert [seen[q].answer for q in "34"] == ["none" if "2 Cells" in name else "code"] * 2
     assert any(observation.comments for observation in seen.values()) != name.startswith("A")
+
+
+@pytest.mark.parametrize(
+    ("source", "is_free_text"),
+    [
+        ("print(7)\nagain = input('Well? ')", False),
+        ("said = input('Well? ')\nprint('yes' if said.lower == 'monday' else 'no')", False),
+        ("print('You said', input('Well? ').upper())", True),
+        ("said = input('Well? ')\nprint(said == said[::-1])", True),
+        ("print(input('Well? ').count('l'))", True),
+    ],
+)
+def test_arbitrary_words_are_shown_only_where_the_program_takes_free_text(runner, source, is_free_text):
+    typed = {word for run in observe(runner, source).runs for word in run.inputs}
+    assert ("Apples are fun" in typed) == is_free_text

@@ -151,7 +151,7 @@ def _valid(context: Context, attempts: list[Attempt]) -> list[Attempt]:
     """Without those on invalid input, unless the question covers it, so that no model can charge for them."""
     if context.question and context.question.validates_input:
         return attempts
-    return [attempt for attempt in attempts if attempt.rank != "invalid"]
+    return [attempt for attempt in attempts if attempt.rank != "invalid" and not attempt.is_nonsense]
 
 
 def _representative(good: list[Attempt]) -> tuple[Evidence, ...]:

@@ -57,6 +57,12 @@ class Attempt:
         return bool(self.call or self.inputs or self.failure or any(run.output for run in self.runs))
 
     @property
+    def is_nonsense(self) -> bool:
+        """Arbitrary words were typed, and not printed back, so the prompt did not ask for free text."""
+        output = "".join(run.output for run in self.runs).casefold()
+        return any(word in site.options.filler and word.casefold() not in output for site, word in self.typed)
+
+    @property
     def length(self) -> tuple[int, int, int]:
         """The fewest answers; then the fewest odd ones, so that it is plain which of them matters."""
         shown = self.evidence()
