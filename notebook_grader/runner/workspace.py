@@ -110,9 +110,10 @@ def lay_out(host: WarmHost, workspace: Workspace, argv: Sequence[str] = ()) -> M
 def _library_roots(host: WarmHost, program: tuple[str, ...]) -> tuple[Path, ...]:
     """A plain kernel also gets the environment that its program is installed in."""
     found = [shutil.which(name, path=host.environment.get("PATH")) for name in program]
-    prefixes = [
-        str(path.parent.parent) for name in found if name for path in (Path(name), Path(name).resolve())
-    ]
+    paths = [path for name in found if name for path in (Path(name), Path(name).resolve())]
+    prefixes = [str(path.parent.parent) for path in paths]
+    # R is in PREFIX/lib/R/bin, and needs the rest of PREFIX.
+    prefixes += [str(each.parent) for path in paths for each in path.parents[2:3] if each.name == "lib"]
     return library_roots([*host.prefixes, *prefixes], host.import_path) if prefixes else host.library_roots
 
 
