@@ -5,6 +5,8 @@ import re
 import textwrap
 import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 
 from .comment_parser import PYTHON_STRING
@@ -42,9 +44,16 @@ def _parse(source: str) -> ast.Module | None:
     return _compile(source) or _compile_indented(source)
 
 
+@contextmanager
+def caught_warnings() -> Iterator[list[warnings.WarningMessage]]:
+    """Compiling a student's code can warn, which is of no use on the grader's own terminal."""
+    with _WARNINGS, warnings.catch_warnings(record=True, action="always") as caught:
+        yield caught
+
+
 def _compile(source: str) -> ast.Module | None:
     try:
-        with _WARNINGS, warnings.catch_warnings(action="ignore"):
+        with caught_warnings():
             tree = ast.parse(source)
             # Only compiling finds `return` outside a function, and the like.
             compile(tree, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
