@@ -69,9 +69,14 @@ class Context:
         return self.running.runs_of(self.question_id)
 
     def trial(
-        self, steps: Sequence[Step], answers: Answerer = no_answers, *, keep_going: bool = False
+        self,
+        steps: Sequence[Step],
+        answers: Answerer = no_answers,
+        *,
+        keep_going: bool = False,
+        series: object = None,
     ) -> list[Run]:
         """Run steps from the present state and leave no trace. See `Session.trial`."""
         limited = [step if step.limits else step.model_copy(update={"limits": self.limits}) for step in steps]
-        runs = self.running.session.trial(limited, answers, keep_going=keep_going)
+        runs = self.running.session.trial(limited, answers, keep_going=keep_going, series=series)
         return [at_its_loop(run, self.layout) for run in runs]

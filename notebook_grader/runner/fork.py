@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from .bytecode import bytecode_of
 from .guest.wire import Message
 from .process import Process
 from .recording import Recording
@@ -29,6 +30,7 @@ class Fork(Process):
         for descriptor in self._wire.socket.fileno(), *(pipe.reader for pipe in self._pipes):
             self._poller.register(descriptor, select.POLLIN)
         self._trial: str | None = None
+        self._in_place = False
         self._steps_sent = self._steps_in_trial = 0
         self._back: Message | None = None
 
@@ -45,8 +47,8 @@ class Fork(Process):
         return is_shared
 
     @contextmanager
-    def trial(self, length: int) -> Iterator[None]:
-        self._trial, self._back = secrets.token_hex(8), None
+    def trial(self, length: int, *, in_place: bool) -> Iterator[None]:
+        self._trial, self._back, self._in_place = secrets.token_hex(8), None, in_place
         self._steps_sent, self._steps_in_trial = 0, length
         yield
         if not self.closed:
@@ -67,7 +69,16 @@ class Fork(Process):
         action = "run" if self._trial is None else "next" if self._steps_sent else "trial"
         self._steps_sent += 1
         last = self._steps_sent == self._steps_in_trial
-        self._wire.send({"do": action, "trial": self._trial, "last": last, **recording.request()})
+        self._wire.send(
+            {
+                "do": action,
+                "trial": self._trial,
+                "last": last,
+                "in_place": self._in_place,
+                "bytecode": bytecode_of(recording.step) if self._host.runs_our_bytecode else None,
+                **recording.request(),
+            }
+        )
 
     def _listen(self, recording: Recording, seconds: float) -> Any:
         message = self._wire.take()

@@ -41,7 +41,7 @@ class PortableKernel(PlainKernel):
         return RunnerError(f"{what}: {last_line or 'it gave no reason'}")
 
     @contextmanager
-    def trial(self, _length: int) -> Iterator[None]:
+    def trial(self, length: int, *, in_place: bool) -> Iterator[None]:
         self._is_changed = False
         yield
         self.intact = self.intact and not self._is_changed

@@ -45,6 +45,8 @@ class Process(ABC):
     def __init__(self, host: Host, workspace: Workspace, cancel: Cancel) -> None:
         self.intact = True
         """False once its state is no longer that of the steps kept so far."""
+        self.is_stopped = False
+        """A step was given up where it stood, so its trial cannot go on."""
         self._host, self._workspace, self._cancel = host, workspace, cancel
         self._stack = ExitStack()
         self._status: int | None = None
@@ -83,8 +85,11 @@ class Process(ABC):
         """Record what comes within that time, and return the step's report, if any. EOFError: it died."""
 
     @contextmanager
-    def trial(self, _length: int) -> Iterator[None]:
-        """The steps inside are to leave no trace. Unless a subclass undoes them, that takes a replay."""
+    def trial(self, length: int, *, in_place: bool) -> Iterator[None]:
+        """The steps inside are to leave no trace. Unless a subclass undoes them, that takes a replay.
+
+        With `in_place`, those that provably change nothing may run on the notebook's own state.
+        """
         self.intact = False
         yield
 
@@ -117,6 +122,7 @@ class Process(ABC):
             return recording.stopped(*breach, report)
         run = recording.finish(report)
         if run.fatal or report.get("abandoned"):
+            self.is_stopped = True
             self._lost_the_step()
         return run
 

@@ -1,8 +1,10 @@
 """One submission's run: steps that are kept, trials that are not, and recovery from whatever a step does."""
 
 import re
+import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from typing import Literal
 
 from ..errors import RunnerError
@@ -29,6 +31,9 @@ class Session:
         self._process = new_process()
         self._prefix = prefix
         self._started = False
+        self._in_place = True
+        self._trial = ExitStack()
+        self._series: object = None
         self.stack_inspections = 0
         """How many runs so far have tried to read a test off the call stack."""
         self._kept: list[tuple[Step, tuple[str, ...]]] = []
@@ -42,6 +47,7 @@ class Session:
         if self._prefix and (run := self._prefix.recall(step)):
             self._kept.append((step, ()))
             return run
+        self._end_trial()
         process, started = self._ready(), time.monotonic()
         run = process.run(self._recording(step, answers))
         self.stack_inspections += run.inspected_stack
@@ -53,27 +59,45 @@ class Session:
         return run
 
     def trial(
-        self, steps: Sequence[Step], answers: Answerer = no_answers, *, keep_going: bool = False
+        self,
+        steps: Sequence[Step],
+        answers: Answerer = no_answers,
+        *,
+        keep_going: bool = False,
+        series: object = None,
     ) -> list[Run]:
         """Run steps in order from the present state, and then undo them.
 
         It stops at the first that does not end `ok`. With `keep_going` it runs them all, but one that was
         stopped by force takes the effects of those before it along.
+
+        Trials of one `series` that follow each other may see each other's effects, which saves a fork each.
         """
         if self._prefix:
             self._prefix.end()
         runs: list[Run] = []
         while remaining := steps[len(runs) :]:
-            process = self._ready()
-            with process.trial(len(remaining)):
-                for step in remaining:
-                    runs.append(run := process.run(self._recording(step, answers)))
-                    self.stack_inspections += run.inspected_stack
-                    if run.fatal or run.ending == "out_of_inputs" or (run.ending != "ok" and not keep_going):
-                        break
+            if series is None or series is not self._series:
+                self._end_trial()
+                length = len(remaining) if series is None else sys.maxsize
+                self._trial.enter_context(self._ready().trial(length, in_place=self._in_place))
+                self._series, self._process.is_stopped = series, False
+            for step in remaining:
+                runs.append(run := self._process.run(self._recording(step, answers)))
+                self.stack_inspections += run.inspected_stack
+                if run.fatal or run.ending == "out_of_inputs" or (run.ending != "ok" and not keep_going):
+                    break
+            if series is None or run.fatal or self._process.is_stopped:
+                self._end_trial()
+                # A step that hangs in place costs a replay, and more like it will probably follow.
+                self._in_place &= self._process.intact
             if not keep_going:
                 break
         return runs
+
+    def _end_trial(self) -> None:
+        self._series = None
+        self._trial.close()
 
     def _recording(self, step: Step, answers: Answerer, slack: float = 1) -> Recording:
         offline_python = self._workspace.language == "python" and not self._workspace.allow.network

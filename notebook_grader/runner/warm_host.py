@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import partial
+from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
 import platformdirs
@@ -63,6 +64,7 @@ class WarmHost(Host):
         self.import_path: list[str] = greeting["path"]
         self.environment: dict[str, str] = greeting["environment"]
         self.prefixes: list[str] = greeting["prefixes"]
+        self.runs_our_bytecode = greeting["bytecode"] == MAGIC_NUMBER.hex()
         self.library_roots = library_roots(self.prefixes, self.import_path)
         self.end_process()
 

@@ -137,3 +137,36 @@ def test_a_figure_is_drawn_only_if_its_picture_is_wanted_and_its_data_is_the_sam
             assert value_of(session, "bool(drawn)") is figures
             found[figures] = [effect.figure for effect in run.effects if effect.figure]
     assert found[False] == found[True] != []
+
+
+def test_a_trial_forks_at_its_first_step_that_may_change_something(runner):
+    sources = ["double(1)", "double(2)", "seen.append(1)", "seen", "double(3)"]
+    with runner.open(workspace()) as session:
+        session.run(cell("seen = []\ndef double(n): return 2 * n"))
+        runs = session.trial([Step(kind="value", source=source) for source in sources])
+        assert [run.value for run in runs] == [2, 4, None, [1], 6]
+        assert value_of(session, "seen") == []
+
+
+def test_a_hang_in_place_leaves_the_notebook_as_it_was(runner):
+    steps = [Step(kind="value", source=f"down({n})", max_lines=100) for n in (2, 3, 4, 5, 6)]
+    with runner.open(workspace()) as session:
+        session.run(cell("def down(n):\n    while n: n -= 2\n    return 'down'"))
+        assert [run.value for run in session.trial(steps, keep_going=True)] == ["down", None] * 2 + ["down"]
+
+
+def test_trials_of_a_series_share_a_fork_until_one_is_stopped_or_something_else_runs(runner):
+    series, count = object(), cell("n += 1\nn")
+    with runner.open(workspace()) as session:
+        session.run(cell("n = 0"))
+
+        def after(*steps):
+            for step in steps:
+                session.trial([step], series=series)
+            return session.trial([count], series=series)[0].output
+
+        assert after(count, cell("1 / 0"), cell("input()")) == "2\n"
+        assert after(cell("while True: pass", max_lines=10)) == "1\n"
+        assert value_of(session, "n") == 0
+        assert after() == "1\n"
+        assert session.run(cell("n")).output == "0\n"

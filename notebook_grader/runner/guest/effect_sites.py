@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from contextlib import suppress
 from typing import Any
 
 from .protocol import RECORDER
@@ -19,11 +20,20 @@ class EffectSite:
         self.values: list[Any] = []
 
 
-class SiteMarker(ast.NodeTransformer):
+def mark_sites(tree: ast.AST, first: int = 0) -> dict[str, Any]:
+    """Rewrite the tree, with sites numbered from `first`. Returns them, and a line for each name in use."""
+    names = {node.id: node.lineno for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    sites: list[EffectSite] = []
+    with suppress(RecursionError):  # IPython would drop the recorder for good.
+        _SiteMarker(sites, first).visit(tree)
+    return {"names": names, "sites": [(site.how, site.line, site.source, site.name) for site in sites]}
+
+
+class _SiteMarker(ast.NodeTransformer):
     """Passes the values of expression statements, and all that goes into `print`, through the recorder."""
 
-    def __init__(self, sites: list[EffectSite]) -> None:
-        self._sites = sites
+    def __init__(self, sites: list[EffectSite], first: int) -> None:
+        self._sites, self._first = sites, first
         self._last: ast.AST | None = None
 
     def visit_Module(self, node: ast.Module) -> ast.AST:
@@ -99,7 +109,8 @@ class SiteMarker(ast.NodeTransformer):
             elif node.args and not isinstance(node.args[0], ast.Starred):
                 node.args[0] = self._recorded(node.args[0], "unabridged")
         self._sites.append(EffectSite(how, node.lineno, source))
-        call = ast.Call(ast.Name(RECORDER, ast.Load()), [ast.Constant(len(self._sites) - 1), node], [])
+        number = ast.Constant(self._first + len(self._sites) - 1)
+        call = ast.Call(ast.Name(RECORDER, ast.Load()), [number, node], [])
         return ast.fix_missing_locations(ast.copy_location(call, node))
 
     def _note(self, how: str, node: ast.expr) -> None:

@@ -6,12 +6,11 @@ import ast
 import builtins
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
 
 from . import figures, reruns, written_files
-from .effect_sites import EffectSite, SiteMarker
+from .effect_sites import EffectSite, mark_sites
 from .protocol import RECORDER
 from .values import encode
 from .wire import Message
@@ -64,17 +63,16 @@ class Recorder:
         return self._step is None
 
     def visit(self, tree: ast.AST) -> Any:
-        if not self._step:
-            return tree
-        for node in ast.walk(tree):
-            if (
-                isinstance(node, ast.Name)
-                and (items := _identities(self._shell.user_ns.get(node.id))) is not None
-            ):
-                self._containers[node.id] = EffectSite("changed", node.lineno, node.id, node.id), items
-        with suppress(RecursionError):  # IPython would drop the recorder for good.
-            SiteMarker(self._sites).visit(tree)
+        if self._step:
+            self.follow(mark_sites(tree, first=len(self._sites)))
         return tree
+
+    def follow(self, marked: Message) -> None:
+        """Get ready for code that `mark_sites` has rewritten."""
+        self._sites += [EffectSite(*site) for site in marked["sites"]]
+        for name, line in marked["names"].items():
+            if (items := _identities(self._shell.user_ns.get(name))) is not None:
+                self._containers[name] = EffectSite("changed", line, name, name), items
 
     def __call__(self, site: int, value: Any) -> Any:
         if site < len(self._sites) and len(self._sites[site].values) < _MOST_REPEATS:

@@ -14,6 +14,7 @@ import socket
 import sys
 import traceback
 from contextlib import suppress
+from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 from typing import NoReturn
 
@@ -48,7 +49,7 @@ def _serve(wire: Wire, folder: str, greeting: Message) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     steps = make_steps()
     _settle()
-    wire.send({**greeting, "path": sys.path, "environment": dict(os.environ)})
+    wire.send({**greeting, "path": sys.path, "environment": dict(os.environ), "bytecode": MAGIC_NUMBER.hex()})
     worker = 0
     try:
         while True:

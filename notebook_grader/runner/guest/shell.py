@@ -6,19 +6,20 @@ import re
 import subprocess
 import sys
 from contextlib import AbstractContextManager, nullcontext
+from types import CodeType
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.inputtransformer2 import TransformerManager
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
 from .protocol import text_of
 
 # Rendering a figure, or a data frame's HTML, takes longer than most cells do.
 _TEXT_TYPES = ["text/plain", "text/markdown"]
-_MAY_BE_IPYTHON = re.compile(r"^\s*[%!,;/]|=\s*[%!]|\?")
+_MAY_BE_IPYTHON = re.compile(r"^\s*[%!,;/]|=\s*[%!]|^\s*\?|\?\s*$")
 
 
 class _Transformer(TransformerManager):
@@ -56,14 +57,43 @@ class _Publisher(DisplayPublisher):
 class Shell(InteractiveShell):
     source = ""
     figures: list[Any]
+    usual_settings: tuple[object, ...] = ()
     _draws = True
 
     def begin(self, source: str, *, draws: bool) -> None:
         self.source, self.figures = source, []
-        self.execution_count += 1
         if draws != self._draws:
             self._draws = draws
             self.display_formatter.active_types = _TEXT_TYPES + ["image/png"] * draws  # type: ignore[union-attr]
+
+    def settings(self) -> tuple[object, ...]:
+        """What a notebook can change about the way that its cells are compiled and run."""
+        hooks: tuple[Any, ...] = (
+            self.events.callbacks["pre_run_cell"],
+            self.ast_transformers,
+            self.input_transformers_post,
+        )
+        options = self.ast_node_interactivity, self.autocall, self.compile.flags
+        return *map(len, hooks), len(self.input_transformers_cleanup), *options
+
+    def can_run_compiled(self, first_word: str) -> bool:
+        magics = self.magics_manager
+        is_magic = first_word and (first_word in magics.magics["line"] or first_word in magics.lazy_magics)
+        return not is_magic and self.settings() == self.usual_settings
+
+    def run_compiled(self, codes: list[CodeType]) -> BaseException | None:
+        """What `run_cell` does with a cell once it has compiled it."""
+        result = ExecutionResult(None)
+        self.events.trigger("pre_execute")
+        try:
+            with self.builtin_trap, self.display_trap:
+                for code in codes:
+                    exec(code, self.user_global_ns, self.user_ns)
+        except BaseException as error:
+            result.error_in_exec = error
+        self.events.trigger("post_execute")
+        self.events.trigger("post_run_cell", result)
+        return result.error_in_exec
 
     def skip_redraw(self) -> None:
         """After each cell, pyplot draws the open figures that are stale: most of what a plot costs."""

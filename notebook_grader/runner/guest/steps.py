@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import _signal  # type: ignore[import-not-found]
 import ast
+import base64
 import builtins
 import getpass
 import inspect
+import marshal
 import os
-import signal
 import subprocess
 import sys
 import traceback
@@ -70,6 +72,8 @@ class Steps:
         self._named = False
         self._running = False
         self._after_test = False
+        self._is_pristine = False
+        """Nothing that could replace a built-in or a test's helper has run since they were last put back."""
         self._refusals = 0
         self._refused_at: Message = {}
         self._tracer: Tracer | None = None
@@ -139,7 +143,8 @@ class Steps:
         self._effects.begin(step)
         self._memory_limit.set(step["memory_mb"])
         if STOP_SIGNAL:
-            signal.signal(STOP_SIGNAL, lambda _number, frame: self.time_out(frame))
+            # `signal.signal` looks the old handler up in an enumeration, which takes longer than many steps.
+            _signal.signal(STOP_SIGNAL, lambda _number, frame: self.time_out(frame))
         self._tracer = (
             Tracer(step["max_lines"], self.time_out) if step["trace"] or step["max_lines"] else None
         )
@@ -158,10 +163,14 @@ class Steps:
 
     def _ending(self, error: BaseException | None, found: Message | None) -> Message:
         sys.settrace(None)
-        tamper_guard.restore_helpers(tamper_guard.OUR_HELPERS)
+        self._restore_our_helpers()
         self._running = False
         effects = self._effects.end(_line_in(self._file, error), self._blank_lines)
         return {**self._report(error, found), "effects": effects}
+
+    def _restore_our_helpers(self) -> None:
+        if not self._is_pristine:
+            tamper_guard.restore_helpers(tamper_guard.OUR_HELPERS)
 
     def _report(self, error: BaseException | None, found: Message | None) -> Message:
         if self._refusals:
@@ -182,30 +191,36 @@ class Steps:
         return {"ending": ending, "error": raised, "arcs": self._arcs()}
 
     def run_cell(self, step: Message) -> Message:
+        self.shell.execution_count += 1
+        self._is_pristine = False
+        bytecode = step.get("bytecode")
+        if not bytecode or not self.shell.can_run_compiled(bytecode["word"]):
+            self.enter()
+            result = self.shell.run_cell(step["source"])
+            return self.leave(result.error_before_exec or result.error_in_exec)
+        # For tracebacks and `inspect.getsource`.
+        self.shell.compile.cache(step["source"].split("\n", self._blank_lines)[-1], self._count)
+        if bytecode["sites"]:
+            self._effects.follow(bytecode["sites"])
+        codes = [tamper_guard.bind(code, self._file) for code in _loaded(bytecode)]
         self.enter()
-        result = self.shell.run_cell(step["source"])
-        return self.leave(result.error_before_exec or result.error_in_exec)
+        return self.leave(self.shell.run_compiled(codes))
 
     def compile(self, step: Message) -> list[CodeType]:
-        """The statements of a value or test, then its last expression if it ends in one."""
+        """The code of a value or test."""
         source = step["source"]
-        try:
-            tree = ast.parse(source, self._file)
-        except SyntaxError:
-            source = self.shell.transform_cell(source)
-            tree = ast.parse(source, self._file)
-        redefined = tamper_guard.redefined_builtins(self.shell.user_ns) - set(step["own_names"])
-        helpers = tamper_guard.shield(tree, redefined, is_test=step["kind"] == "test")
-        parts: list[tuple[Any, str]] = [(tree, "exec")]
-        if tree.body and isinstance(last := tree.body[-1], ast.Expr):
-            tree.body.pop()
-            parts.append((ast.Expression(last.value), "eval"))
-        self._helpers = helpers
-        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        return [
-            tamper_guard.bind(compile(part, self._file, mode, flags, dont_inherit=True), helpers)
-            for part, mode in parts
-        ]
+        hidden = tamper_guard.redefined_builtins(self.shell.user_ns)
+        redefined = {name for name in hidden if name in source and name not in step["own_names"]}
+        if step.get("bytecode") and not redefined:
+            codes, self._helpers = _loaded(step["bytecode"]), tamper_guard.Helpers()
+        else:
+            try:
+                tree = ast.parse(source, self._file)
+            except SyntaxError:
+                tree = ast.parse(self.shell.transform_cell(source), self._file)
+            is_test = step["kind"] == "test"
+            codes, self._helpers = tamper_guard.compile_test(tree, self._file, redefined, is_test=is_test)
+        return [tamper_guard.bind(code, self._file, self._helpers) for code in codes]
 
     def compiled(self, step: Message) -> list[CodeType] | None:
         """The code of a value or test, to look at before it runs. None if there is none."""
@@ -213,13 +228,17 @@ class Steps:
             return self.compile(step) if step["kind"] in ("value", "test") else None
         return None
 
-    def evaluate(self, step: Message, codes: list[CodeType] | None = None) -> Message:
+    def evaluate(
+        self, step: Message, codes: list[CodeType] | None = None, *, is_inert: bool = False
+    ) -> Message:
         """Run a value, test or command step."""
+        was_pristine, self._is_pristine = self._is_pristine, is_inert
         self.enter()
         try:
             if step["kind"] == "command":
                 return self.leave(None, {"exit_code": _run_command(step)})
-            tamper_guard.restore_helpers()
+            if not was_pristine:
+                tamper_guard.restore_helpers()
             value, names = None, dict(self.shell.user_ns) if step["apart"] else self.shell.user_ns
             codes = codes or self.compile(step)
             if step["kind"] == "test":
@@ -228,11 +247,17 @@ class Steps:
                 value = eval(code, names)
                 if code.co_flags & inspect.CO_COROUTINE:
                     value = self.shell.loop_runner(value)
-            tamper_guard.restore_helpers(tamper_guard.OUR_HELPERS)
+            self._restore_our_helpers()
             found = {"value": encode(value)}
         except BaseException as error:
             return self.leave(error)
         return self.leave(None, found)
+
+
+def _loaded(bytecode: Message) -> list[CodeType]:
+    """What the grader has compiled."""
+    codes: list[CodeType] = marshal.loads(base64.b64decode(bytecode["code"]))
+    return codes
 
 
 def _run_command(step: Message) -> int:

@@ -132,7 +132,22 @@ class _Vetting(ast.NodeTransformer):
         return ast.copy_location(ast.Call(_helper("vet", node), [node], []), node)
 
 
-def shield(tree: ast.Module, redefined: Collection[str], *, is_test: bool) -> Helpers:
+def compile_test(
+    tree: ast.Module, file: str, redefined: Collection[str], *, is_test: bool
+) -> tuple[list[CodeType], Helpers]:
+    """The statements of a value or test, then its last expression if it ends in one. They need `bind`."""
+    helpers = _shield(tree, redefined, is_test=is_test)
+    parts: list[tuple[Any, str]] = []
+    if tree.body and isinstance(last := tree.body[-1], ast.Expr):
+        tree.body.pop()
+        parts.append((ast.Expression(last.value), "eval"))
+    if tree.body or not parts:
+        parts.insert(0, (tree, "exec"))
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    return [compile(part, file, mode, flags, dont_inherit=True, optimize=0) for part, mode in parts], helpers
+
+
+def _shield(tree: ast.Module, redefined: Collection[str], *, is_test: bool) -> Helpers:
     """Rewrite a test to use the real built-ins, and to refuse objects that equal anything.
 
     It also remembers the sides of a failed `assert a == b`.
@@ -183,13 +198,14 @@ def redefined_builtins(namespace: dict[str, Any]) -> set[str]:
     }
 
 
-def bind(code: CodeType, helpers: Helpers) -> CodeType:
-    constants = tuple(
-        bind(constant, helpers)
+def bind(code: CodeType, file: str, helpers: Helpers | None = None) -> CodeType:
+    """The code as if compiled from `file`. A test also gets its helpers."""
+    constants = [
+        bind(constant, file, helpers)
         if isinstance(constant, CodeType)
         else helpers
-        if isinstance(constant, str) and constant == _PLACEHOLDER
+        if helpers and isinstance(constant, str) and constant == _PLACEHOLDER
         else constant
         for constant in code.co_consts
-    )
-    return code.replace(co_consts=constants)
+    ]
+    return code.replace(co_consts=tuple(constants), co_filename=file)

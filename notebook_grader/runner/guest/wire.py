@@ -31,12 +31,15 @@ class Wire:
     def read(self, descriptors: int = 0) -> None:
         """Take in what has arrived. Raises EOFError when the other side is gone."""
         try:
-            data, received, _, _ = socket.recv_fds(self.socket, _CHUNK, descriptors)
+            if descriptors:
+                data, received, _, _ = socket.recv_fds(self.socket, _CHUNK, descriptors)
+                self.descriptors += received
+            else:
+                data = self.socket.recv(_CHUNK)
         except ConnectionError:
             raise EOFError from None
         if not data or len(self._partial) > LONGEST_MESSAGE:
             raise EOFError
-        self.descriptors += received
         self._partial += data
         if b"\n" in data:
             *lines, self._partial = self._partial.split(b"\n")

@@ -39,6 +39,7 @@ def make_steps() -> Steps:
     for source in ("import doctest, unittest, csv, statistics\ndef f(): return 1\nf()", "1 / 0") * 5:
         shell.begin(source, draws=False)
         shell.run_cell(source)
+    shell.usual_settings = shell.settings()
     for name in shell.user_ns.keys() - before:
         del shell.user_ns[name]
     shell.displayhook.flush()
@@ -105,9 +106,19 @@ class Worker:
         self._steps.shell.begin(step["source"], draws=step["figures"])
         self._steps.begin(step)
 
-    def _run(self, step: Message, codes: list[CodeType] | None = None, *, may_wait: bool = False) -> str:
+    def _run(
+        self,
+        step: Message,
+        codes: list[CodeType] | None = None,
+        *,
+        is_inert: bool = False,
+        may_wait: bool = False,
+    ) -> str:
         started = time.monotonic()
-        report = self._steps.run_cell(step) if step["kind"] == "cell" else self._steps.evaluate(step, codes)
+        if step["kind"] == "cell":
+            report = self._steps.run_cell(step)
+        else:
+            report = self._steps.evaluate(step, codes, is_inert=is_inert)
         if step["figures"]:
             drawn = self._steps.shell.figures
             report["figures"] = [
@@ -137,23 +148,37 @@ class Worker:
         self._send("report", {**report, "abandoned": True})
         os._exit(0)
 
-    def _trial(self, first: Message) -> None:
-        """Run steps until told to leave, then say whether the notebook's state is as it was."""
-        self._begin(first)
-        codes = self._steps.compiled(first)
-        if first["last"] and codes and all(is_inert(code, self._steps.shell.user_ns) for code in codes):
-            intact, status = self._run(first, codes) != "out_of_memory", 0
-        elif (child := self._fork_for_trial()) is None:
+    def _trial(self, step: Message) -> None:
+        """Run steps until told to leave, then say whether the notebook's state is as it was.
+
+        Steps that provably change nothing run in this process. A fork takes over at the first that may.
+        """
+        trial, intact, status = step["trial"], True, 0
+        proven: set[int] = set()
+        while step["do"] != "leave":
+            self._begin(step)
+            codes = self._steps.compiled(step)
+            names = self._steps.shell.user_ns
+            if not (codes and step["in_place"] and all(is_inert(code, names, proven) for code in codes)):
+                intact, status = self._run_and_undo(step, codes)
+                break
+            intact = self._run(step, codes, is_inert=True) != "out_of_memory"
+            if step["last"] or not intact:
+                break
+            step = self._wire.receive()
+        self._wire.send({"token": trial, "back": {"intact": intact, "status": status}})
+
+    def _run_and_undo(self, first: Message, codes: list[CodeType] | None) -> tuple[bool, int]:
+        """Whether the rest of the trial has left no trace, and the wait status of its fork."""
+        if (child := self._fork_for_trial()) is None:
             self._run_until_left(first, codes)
-            intact, status = False, 0
-        else:
-            status = self._in_a_fork(child, first, codes)
-            try:
-                self._snapshots.restore()
-                intact = True
-            except OSError:
-                intact = False
-        self._wire.send({"token": first["trial"], "back": {"intact": intact, "status": status}})
+            return False, 0
+        status = self._in_a_fork(child, first, codes)
+        try:
+            self._snapshots.restore()
+        except OSError:
+            return False, status
+        return True, status
 
     def _fork_for_trial(self) -> int | None:
         """As `os.fork`. None where a fork could not be undone, or the machine cannot make one."""
