@@ -1,5 +1,7 @@
 """Shorthand for tests of the runner."""
 
+import json
+
 from notebook_grader.limits import Limits
 from notebook_grader.runner.steps import Step
 from notebook_grader.runner.workspace import Workspace
@@ -19,3 +21,10 @@ def workspace(*sources, files=None, kernel=None, language="python", **limits):
     return Workspace(
         kernel=kernel, language=language, sources=sources, files=files or {}, limits=Limits(**limits)
     )
+
+
+def install_kernel(folder, monkeypatch, name, language, argv):
+    (folder / "kernels" / name).mkdir(parents=True)
+    spec = {"argv": [*argv, "-f", "{connection_file}"], "display_name": name, "language": language}
+    (folder / "kernels" / name / "kernel.json").write_text(json.dumps(spec))
+    monkeypatch.setenv("JUPYTER_PATH", str(folder))

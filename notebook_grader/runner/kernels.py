@@ -125,7 +125,8 @@ def choose_kernel(specs: Mapping[str, KernelSpec], wanted: str | None, language:
     speaking = sorted(name for name, spec in specs.items() if spec["language"].lower() == language.lower())
     if not speaking:
         raise RunnerError(
-            f"No kernel for {language} is installed. Install one, such as the notebook's '{wanted}'."
+            f"The notebook is in {language.capitalize()}, and this machine has no Jupyter kernel for that. "
+            "Install one, so that `jupyter kernelspec list` shows it, and try again."
         )
     return "python3" if "python3" in speaking else speaking[0]
 

@@ -5,16 +5,20 @@ It cannot undo a step, so each trial is followed by a restart and a replay.
 
 import json
 import math
+import os
 import re
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from ..cancel import Cancel
+from ..digests import digest
 from ..errors import RunnerError
 from ..limits import Limits
 from .confinement import GUEST
+from .dialects import dialect_of, library_folders
 from .guest.protocol import ATTRIBUTE, MEDIA_TYPE, REFUSAL, text_of
 from .guest.values import encode
 from .guest.wire import LONGEST_MESSAGE, Message
@@ -40,7 +44,7 @@ class PlainKernel(Process):
 
     def __init__(self, host: Host, workspace: Workspace, cancel: Cancel, spec: KernelSpec) -> None:
         super().__init__(host, workspace, cancel)
-        self._spec = spec
+        self._spec, self._dialect = spec, dialect_of(spec["language"])
         self._reports_itself = False
         self._request = ""
         self._asked: Any = None
@@ -87,10 +91,17 @@ class PlainKernel(Process):
             if installed.error:
                 raise RunnerError(f"The kernel cannot be used for grading: {installed.error.message}")
             self._reports_itself = True
+        elif self._dialect.setup:
+            self.run(Recording(Step(source=self._dialect.setup), _START_LIMITS, no_answers))
 
     def _settings(self, argv: Sequence[str]) -> Message:
         assert isinstance(self._host, WarmHost)
-        return lay_out(self._host, self._workspace, argv)
+        folders = library_folders(self._dialect, argv[0], tuple(self._spec.get("env", {}).items()))
+        allow = self._workspace.allow.model_copy(update={"read": (*self._workspace.allow.read, *folders)})
+        settings = lay_out(self._host, replace(self._workspace, allow=allow), argv)
+        if folders:
+            settings["environment"][self._dialect.libraries_variable] = os.pathsep.join(map(str, folders))
+        return settings
 
     def _wait_until_ready(self) -> None:
         """Broadcasts are lost until our subscription arrives, so ask until one is heard."""
@@ -121,7 +132,8 @@ class PlainKernel(Process):
         elif step.kind == "command":
             raise RunnerError("A test that starts a program needs a Python kernel.")
         if step.kind == "cell" or not self._reports_itself:
-            self._execute(step.source if step.source.strip() else "#", silent=False)
+            source = self._dialect.printing_json % step.source if step.kind == "value" else step.source
+            self._execute(source if source.strip() else "#", silent=False)
 
     def _listen(self, recording: Recording, seconds: float) -> Any:
         ready = dict(self._poller.poll(math.ceil(seconds * 1000)))
@@ -153,13 +165,20 @@ class PlainKernel(Process):
             self._idle = content["execution_state"] == "idle"
         elif kind in ("display_data", "execute_result", "update_display_data"):
             if MEDIA_TYPE not in content["data"]:
-                recording.output.add(text_of(content["data"]))
+                recording.output.add(self._text_of(content["data"]))
                 if recording.step.figures and "image/png" in content["data"]:
                     recording.figures.append(content["data"]["image/png"])
             elif (ours := json.loads(content["data"][MEDIA_TYPE]))["token"] == recording.token:
                 self._asked = ours.get("ask")
                 return dict(ours.get("report", {}))
         return None
+
+    def _text_of(self, data: Message) -> str:
+        """Other kernels give every figure the same text, such as R's "plot without title"."""
+        pictures = [picture for kind, picture in sorted(data.items()) if kind.startswith("image/")]
+        if pictures and not self._reports_itself:
+            return f"[figure {digest(pictures[0])[:12]}]\n"
+        return text_of(data)
 
     def _answer(self, recording: Recording, text: str) -> Message | None:
         answer = recording.answer(self._asked or {"text": text})
@@ -175,12 +194,15 @@ class PlainKernel(Process):
         if reply["parent_header"].get("msg_id") == self._request:
             content, self._replied = reply["content"], True
             if content["status"] != "ok":
-                self._error = {"type": content.get("ename") or "Error", "message": content.get("evalue", "")}
+                # R breaks the line after "Error in f():", and a summary shows only the first.
+                message = content.get("evalue", "").replace(":\n", ": ", 1)
+                self._error = {"type": content.get("ename") or "Error", "message": message}
 
     def _own_report(self, recording: Recording) -> Message:
         """For a kernel of another language. A value is what it prints, read as JSON where it is that."""
         if self._error:
-            return {"ending": "error", "error": self._error}
+            lacks = any(words in self._error["message"] for words in self._dialect.lacking)
+            return {"ending": "error", "error": self._error | {"environment": lacks}}
         if self._reports_itself:
             raise EOFError  # It finished without a report, so student code broke the reporter.
         value: Any = "".join(recording.output.parts).strip()

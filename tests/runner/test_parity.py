@@ -13,7 +13,7 @@ import pytest
 from notebook_grader.errors import RunnerError
 from notebook_grader.runner.runner import Runner
 from notebook_grader.runner.steps import Step, scripted
-from tests.sessions import cell, value_of, workspace
+from tests.sessions import cell, install_kernel, value_of, workspace
 
 # Each cell with what Jupyter shows for it.
 CELLS = {
@@ -111,13 +111,6 @@ def test_real_notebooks_run_alike_both_ways(runner, shared_data, course):
     assert not differences, pformat(differences)
 
 
-def install_kernel(folder, monkeypatch, name, language, argv):
-    (folder / "kernels" / name).mkdir(parents=True)
-    spec = {"argv": [*argv, "-f", "{connection_file}"], "display_name": name, "language": language}
-    (folder / "kernels" / name / "kernel.json").write_text(json.dumps(spec))
-    monkeypatch.setenv("JUPYTER_PATH", str(folder))
-
-
 def test_bash_runs_confined_on_its_own_kernel(tmp_path, monkeypatch):
     install_kernel(tmp_path, monkeypatch, "bash", "bash", [sys.executable, "-m", "bash_kernel"])
     (tmp_path / "secret").write_text("the answers")
@@ -159,7 +152,7 @@ def test_a_broken_or_missing_kernel_is_named(tmp_path, monkeypatch):
         with pytest.raises(RunnerError, match="'broken' stopped"), runner.open(workspace(kernel="broken")):
             pass
         with (
-            pytest.raises(RunnerError, match="No kernel for cobol"),
+            pytest.raises(RunnerError, match="is in Cobol, and this machine has no Jupyter kernel"),
             runner.open(workspace(language="cobol")),
         ):
             pass

@@ -24,6 +24,8 @@ _DOES_MORE_THAN_PRINT = re.compile(
     r"|(?<!stdout)\.(?:write\w*|dump|save\w*|to_(?:csv|excel|json|sql|parquet))\(|input\(",
     re.MULTILINE,
 )
+# In R, Julia or a shell: a function, typed input or a written file.
+_DOES_MORE_IN_ANOTHER_LANGUAGE = re.compile(r"\bfunction\b|\\\(|\(\) *[{=]|readline|write[._(]|save")
 
 
 @dataclass(frozen=True)
@@ -55,9 +57,10 @@ def _reference(context: Context) -> SolutionBaseline:
                 draft(solution, prompt, entry)
     if entry.tests:
         return SolutionBaseline(tuple(map(_check, entry.tests)), errors=errors)
-    only_prints = not any(
-        _DOES_MORE_THAN_PRINT.search(segment.source) or run.truncated for segment, run in runs
+    does_more = (
+        _DOES_MORE_THAN_PRINT if context.layout.language == "python" else _DOES_MORE_IN_ANOTHER_LANGUAGE
     )
+    only_prints = not any(does_more.search(segment.source) or run.truncated for segment, run in runs)
     return SolutionBaseline(
         output="".join(run.output for _, run in runs) if only_prints else "", errors=errors
     )
@@ -82,8 +85,11 @@ def compare_with(
         return faults, 0
     # With nothing to vary, other output may only mean other sample data.
     printed = "".join(run.output for _, run in context.runs if run.ending != "error")
-    is_same = bool(reference.output.strip()) and compare_output(printed, reference.output).likeness == "same"
-    return faults, 1 if is_same else None
+    if not reference.output.strip():
+        return faults, None
+    if context.layout.language != "python":  # Only its text is known, so all of that must be there.
+        return faults, 1 if f"\n{reference.output}" in f"\n{printed}" else None
+    return faults, 1 if compare_output(printed, reference.output).likeness == "same" else None
 
 
 def _faults(outcome: Outcome, crashes: Sequence[Crash]) -> list[Fault]:

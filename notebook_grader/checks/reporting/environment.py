@@ -20,6 +20,8 @@ def blocked_reason(context: Context, runs: Iterable[Run], names: Iterable[str] =
 
     `names` are those of the notebook that a test used.
     """
+    if context.layout.language != "python":
+        return _in_another_language(context, runs)
     lost: dict[str, str] = {}
     for segment, run in context.running.runs:
         reason = (
@@ -48,6 +50,22 @@ def blocked_reason(context: Context, runs: Iterable[Run], names: Iterable[str] =
         *map(lost.get, names),
     ]
     return next(filter(None, reasons), None)
+
+
+def _in_another_language(context: Context, runs: Iterable[Run]) -> str | None:
+    """Its code cannot be read, so any cell may depend on any before it."""
+    lacking = earlier = None
+    for segment, run in context.running.runs:
+        if run.error is None or segment.cell is None:
+            continue
+        cell, lacking = segment.cell + 1, lacking or _reason(run, {})
+        if segment not in context.segments:
+            earlier = earlier or f"It fails after cell {cell} has failed, which may be the cause."
+        elif lacking or earlier:
+            return lacking or earlier
+        elif segment.cell in context.layout.ran_cleanly:
+            return f"Cell {cell} was saved as having run, but fails here: {run.error.message[:200]}"
+    return next(filter(None, (lacking or _reason(run, {}) for run in runs if run.error)), None)
 
 
 def undefined_name(run: Run) -> str | None:

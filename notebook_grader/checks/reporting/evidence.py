@@ -32,6 +32,7 @@ def evidence_of(runs: Sequence[Run], *, call: str | None = None) -> Evidence:
     """The runs of one trial as one piece of evidence, with the first crash among them."""
     error = next((run.error for run in runs if run.ending == "error" or run.fatal), None)
     place = error.stack[-1] if error and error.stack else None
+    has_line = all(run.error.is_located for run in runs if run.error and run.ending == "error")
     output = "".join(run.output for run in runs)
     # How far it got before the clock stopped it differs from run to run.
     is_cut_short = any(run.ending == "timeout" for run in runs) and len(output) > SHOWN_CHARACTERS
@@ -45,7 +46,7 @@ def evidence_of(runs: Sequence[Run], *, call: str | None = None) -> Evidence:
         expected=error.expected if error else None,
         got=error.got if error else None,
         cell=place.cell if place else None,
-        line=place.line if place else None,
+        line=place.line if place and has_line else None,
         out_of_inputs=any(run.ending == "out_of_inputs" for run in runs),
     )
 
