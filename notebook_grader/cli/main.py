@@ -1,5 +1,6 @@
 """The `notebook-grader` command. Each subcommand imports its work late, so that `--help` is quick."""
 
+import gc
 from typing import Any
 
 import click
@@ -32,6 +33,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="notebook-grader")
 def main() -> None:
     """Grade Jupyter notebooks by running them, with evidence for every lost point."""
+    # Imports and results make many objects but few cycles, so looking for those often is wasted time.
+    gc.set_threshold(50_000)
 
 
 main.add_command(accept)

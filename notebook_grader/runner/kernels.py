@@ -1,5 +1,6 @@
 """Where kernels come from: the Jupyter server's own manager, or jupyter_client anywhere else."""
 
+import json
 import os
 import re
 import socket
@@ -7,10 +8,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from string import Template
 from typing import Any, Protocol, cast
+
+from jupyter_core.paths import jupyter_path
 
 from ..errors import RunnerError
 from .janitor import removed_at_end
@@ -20,6 +23,13 @@ KernelSpec = Mapping[str, Any]
 START_SECONDS = 120
 PYTHON_2_KERNEL = re.compile(r"(?<![a-z])py(thon)?[-_ ]?2(\.?7)?(?!\d)", re.IGNORECASE)
 _USUAL_ARGUMENTS = re.compile(r"(-X\S+ )*-m ipykernel(_launcher)? -f \{connection_file\}")
+_EMPTY: KernelSpec = {"argv": [], "display_name": "", "language": "", "env": {}, "metadata": {}}
+_NATIVE: KernelSpec = {
+    **_EMPTY,
+    "argv": [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"],
+    "display_name": "Python 3 (ipykernel)",
+    "language": "python",
+}
 
 
 class Kernels(Protocol):
@@ -34,9 +44,14 @@ class Kernels(Protocol):
 
 class LocalKernels:
     def specs(self) -> dict[str, KernelSpec]:
-        from jupyter_client.kernelspec import KernelSpecManager
-
-        return {name: found["spec"] for name, found in KernelSpecManager().get_all_specs().items()}
+        """As jupyter_client finds them. Importing that, with IPython, takes a fifth of our start-up."""
+        old_folder = Path(os.environ.get("IPYTHONDIR", "~/.ipython"), "kernels").expanduser()
+        found = {"python3": _NATIVE}
+        for folder in old_folder, *map(Path, reversed(jupyter_path("kernels"))):
+            for file in sorted(folder.glob("*/kernel.json")):
+                with suppress(OSError, ValueError, TypeError):
+                    found[file.parent.name.lower()] = {**_EMPTY, **json.loads(file.read_bytes())}
+        return found
 
     @contextmanager
     def run(self, name: str, spec: KernelSpec, code: str) -> Iterator[None]:

@@ -9,8 +9,10 @@ import venv
 from pprint import pformat
 
 import pytest
+from jupyter_client.kernelspec import KernelSpecManager
 
 from notebook_grader.errors import RunnerError
+from notebook_grader.runner.kernels import LocalKernels
 from notebook_grader.runner.runner import Runner
 from notebook_grader.runner.steps import Step, scripted
 from tests.sessions import cell, install_kernel, value_of, workspace
@@ -156,3 +158,17 @@ def test_a_broken_or_missing_kernel_is_named(tmp_path, monkeypatch):
             runner.open(workspace(language="cobol")),
         ):
             pass
+
+
+def test_kernels_are_found_as_jupyter_finds_them(tmp_path, monkeypatch):
+    for folder, name in ("first", "Twice"), ("second", "twice"), ("ipython", "old"), ("second", "broken"):
+        spec = {"argv": [folder, "{connection_file}"], "display_name": name, "language": "R"}
+        (tmp_path / folder / "kernels" / name).mkdir(parents=True)
+        text = "{" if name == "broken" else json.dumps(spec)
+        (tmp_path / folder / "kernels" / name / "kernel.json").write_text(text)
+    monkeypatch.setenv("JUPYTER_PATH", f"{tmp_path}/first:{tmp_path}/second")
+    monkeypatch.setenv("IPYTHONDIR", f"{tmp_path}/ipython")
+    theirs = {name: found["spec"] for name, found in KernelSpecManager().get_all_specs().items()}
+    ours = LocalKernels().specs()
+    assert ours.keys() == theirs.keys() >= {"twice", "old", "python3"}
+    assert all(ours[name][key] == theirs[name][key] for name in ours for key in ("argv", "language", "env"))

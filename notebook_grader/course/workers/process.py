@@ -1,5 +1,6 @@
 """A worker process. It ends, with all that it started, when its coordinator hangs up or dies."""
 
+import gc
 import queue
 import sys
 import threading
@@ -49,4 +50,5 @@ def _listen(line: Connection, requests: queue.SimpleQueue[Any]) -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(50_000)  # As in the command.
     serve(Connection(int(sys.argv[1])), sandbox=sys.argv[2] == "True")
