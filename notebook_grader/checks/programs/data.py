@@ -40,7 +40,7 @@ def slots_of(program: Program) -> list[Slot]:
             is_start = is_rewritten and (not value or value == 1)  # As in `total = 0`.
             if _shape(value) and not is_start and any(name in s.needs for s in program.statements):
                 slots.setdefault(name, Slot(name, value, statement.segment, _literal(node)))
-        for call in () if statement.is_declaration else ast.walk(statement.node):
+        for call in () if statement.is_declaration else statement.nodes:
             if isinstance(call, ast.Call) and (function := functions.get(called(call) or "")):
                 for parameter, argument in zip(function.args.args, call.args, strict=False):
                     if _shape(value := _value(argument)):

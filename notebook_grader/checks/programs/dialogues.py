@@ -37,7 +37,7 @@ class Dialogues:
         self.prompts: list[str] = []
         self.refused: list[TypedLine] = []
         """Values that the solution was seen to ask for again."""
-        steps = [reset_step(player.program, signals=False)]
+        steps = [reset_step(player.program)]
         steps += [
             Step(source=s.source, cell=s.cell, first_line=s.first_line) for s in player.program.segments
         ]

@@ -74,7 +74,7 @@ class Fairness:
 
     def case(self, play: Play) -> ProgramCase | None:
         """The case with the solution's reply. Its role is `open` if only a crash on it is surely wrong."""
-        case = play.case.model_copy(update={"prints": play.prints()})
+        case = play.case.model_copy(update={"prints": play.prints})
         printed, numbers = "".join(case.prints), numbers_of(case)
         kinds = {entry.kind for entry in case.entries}
         if len(printed) > _LONGEST_REPLY or not (printed or "choice" in kinds) or kinds == {"end"}:
@@ -132,7 +132,7 @@ class Fairness:
         """On a tie, either of two verdicts may be right, or "they are equal"."""
         numbers = numbers_of(play.case)
         is_tie = len(set(numbers)) < len(numbers)
-        printed = {number.value for number in numbers_in("\n".join(play.prints()))}
+        printed = {number.value for number in numbers_in("\n".join(play.prints))}
         picks = printed <= set(numbers) and not any(limit > 2 for limit in self._thresholds)
         return is_tie and picks and (len(set(numbers)) == 1 or len(self._wordings) > 1)
 

@@ -151,14 +151,14 @@ def _pairs(play: Play) -> list[OutputPair]:
     records = tuple(record for value in values for record in records_of(value))
     data = [text for value in values if not records_of(value) for text in texts_of(value)]
     pairs = []
-    for number, (got, expected) in enumerate(zip(play.prints(), play.case.prints, strict=True)):
+    for number, (got, expected) in enumerate(zip(play.prints, play.case.prints, strict=True)):
         entries = [e for e in play.case.entries if e.round == number and not e.is_refused and e.kind != "end"]
         choices = tuple(entry.text for entry in entries if entry.kind == "choice")
         pairs.append(OutputPair(got, expected, (*data, *(entry.text for entry in entries)), choices, records))
     if play.case.role != "again" and len(pairs) > 1 and not all(pair.got for pair in pairs):
         # It may read everything before it replies.
         given = tuple(text for pair in pairs for text in pair.given)
-        return [OutputPair("\n".join(play.prints()), "\n".join(play.case.prints), given)]
+        return [OutputPair("\n".join(play.prints), "\n".join(play.case.prints), given)]
     return pairs
 
 

@@ -98,7 +98,7 @@ def evidence_for(judged: Judged) -> Evidence:
     play = judged.play
     shown = {
         "expected": shorten("\n".join(play.case.prints)),
-        "got": None if play.crash else shorten("\n".join(play.prints())),
+        "got": None if play.crash else shorten("\n".join(play.prints)),
     }
     return evidence_of(play.runs).model_copy(update=shown)
 
@@ -107,7 +107,7 @@ def _behaviour(trial: Trial, *, with_words: bool = False) -> str:
     """Which cases fail, and with what numbers. Words count only where nobody knows yet what they mean."""
     facts: list[object] = [trial.asks]
     for each in trial.judged:
-        text = "\n".join(each.play.prints()) if each.likeness != "same" else ""
+        text = "\n".join(each.play.prints) if each.likeness != "same" else ""
         crash = each.play.crash
         printed = (
             text.casefold().split()

@@ -1,7 +1,7 @@
 """Runs a program on many cases, in as few forks as it can."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
@@ -12,7 +12,7 @@ from ...compare.tokens import tokens_in
 from ...inputs.code import called
 from ...inputs.default_inputs import Sites
 from ...runner.guest.protocol import RECORDER
-from ...runner.steps import Prompt, Run, Step
+from ...runner.steps import Run, Step
 from ..context import Context
 from ..explore.attempts import NO_SLEEP, QUICK_LINES
 from .data import Slot, read_literal, with_data
@@ -21,15 +21,13 @@ from .suite import ProgramCase, TypedLine
 from .tries import Program
 from .typist import Typist
 
-_NEXT_CASE = "next case"
 _MOST_STOPS = 4
 
 
-def reset_step(program: Program, *, signals: bool) -> Step:
-    """Puts the notebook's names back. With `signals`, it tells the answerer that a case begins."""
+def reset_step(program: Program) -> Step:
+    """Puts the notebook's names back."""
     names = sorted({name for node in program.nodes if (name := called(node))})
-    prompt = _NEXT_CASE if signals else None
-    return Step(kind="value", source=f"{RECORDER}.reruns.begin_case({names}, {prompt!r})")
+    return Step(kind="value", source=f"{RECORDER}.reruns.begin_case({names})")
 
 
 def _only_calls_stateless(context: Context, program: Program, helpers: set[str]) -> bool:
@@ -82,13 +80,14 @@ class Play:
     def wording(self) -> frozenset[str]:
         """The words of the reply that are not the input's."""
         given = {token.text.casefold() for token in tokens_in(self.case.label)}
-        words = (token.text for token in tokens_in("\n".join(self.prints())) if token.is_word)
+        words = (token.text for token in tokens_in("\n".join(self.prints)) if token.is_word)
         return frozenset(word for word in words if word.casefold() not in given)
 
     @cached_property
     def lines_run(self) -> frozenset[tuple[int, int]]:
         return frozenset((cell, line) for run in self.runs for cell, _, line in run.arcs)
 
+    @cached_property
     def prints(self) -> tuple[str, ...]:
         """The reply in each round, without complaints about refused entries and without a goodbye."""
         opens = bool(self.case.data) or not self.script.entries
@@ -112,8 +111,7 @@ class Player:
         self._traces = traces
         self._context, self.program, self.sites = context, program, sites
         sleeps = any("sleep" in segment.source for segment in context.layout.segments)
-        self._setup = [NO_SLEEP] if sleeps else []
-        self._reset = reset_step(program, signals=True)
+        self._setup = [NO_SLEEP] * sleeps + [reset_step(program)]
         # Objects from the cells above may be changed in place, which only a new fork undoes.
         inherited = set(program.inherited)
         helpers = inherited.intersection(map(called, program.nodes))
@@ -126,32 +124,13 @@ class Player:
     ) -> list[Play]:
         """With `gives_up`, the rest are left out once several in a row have crashed."""
         plays: list[Play] = []
-        while rest := scripts[len(plays) :]:
-            plays += self._in_one_fork(rest if self._shares_fork else rest[:1], lines)
+        for script in scripts:
+            typist, steps = Typist(self.sites, script.entries), [*self._setup, *self._steps(script, lines)]
+            runs = self._context.trial(steps, typist, series=self if self._shares_fork else None)
+            plays.append(Play(script, typist, tuple(runs[len(self._setup) :] or runs)))
             if gives_up and len(plays) >= _MOST_STOPS and all(play.crash for play in plays[-_MOST_STOPS:]):
                 break
         return plays
-
-    def _in_one_fork(self, scripts: Sequence[Script], lines: int | None) -> Iterator[Play]:
-        """Up to the first that does not end normally."""
-        typists = [Typist(self.sites, script.entries) for script in scripts]
-        programs = [self._steps(script, lines) for script in scripts]
-        begun = 0
-
-        def answer(prompt: Prompt) -> str | None:
-            nonlocal begun
-            if prompt.cell is None and prompt.text == _NEXT_CASE:
-                begun = min(begun + 1, len(typists))
-                return ""
-            return typists[begun - 1](prompt)
-
-        steps = [step for program in programs for step in (self._reset, *program)]
-        runs = self._context.trial([*self._setup, *steps], answer)[len(self._setup) :]
-        for script, typist, program in zip(scripts, typists, programs, strict=True):
-            own, runs = runs[: 1 + len(program)], runs[1 + len(program) :]
-            yield Play(script, typist, tuple(own[1:] or own))
-            if not runs:
-                return
 
     def _steps(self, script: Script, lines: int | None) -> list[Step]:
         return [

@@ -87,7 +87,7 @@ class _Recorder:
         plays = self._finished(valid)
         if not plays:  # It takes too many lines to be followed.
             plays = self._finished(valid[:4], lines=None)
-        if not any("".join(play.prints()) for play in plays):
+        if not any("".join(play.prints) for play in plays):
             return ProgramSuite(blocked="It prints nothing.")
         chosen = choose(plays, thresholds, self._policy)
         if talks:
@@ -140,7 +140,7 @@ class _Recorder:
     def _misses_a_branch(self, case: ProgramCase) -> bool:
         """Whether other data would change its wording, so that one run cannot show its logic."""
         plays = self._finished([case, *other_data(case, self._slots, self._solution)])
-        is_short = bool(plays) and plays[0].prints()[0].count("\n") < 3
+        is_short = bool(plays) and plays[0].prints[0].count("\n") < 3
         return is_short and any(play.wording - plays[0].wording for play in plays)
 
     def _finished(self, cases: Sequence[ProgramCase], lines: int | None = QUICK_LINES) -> list[Play]:
@@ -170,7 +170,7 @@ class _Recorder:
             else []
         )
         most = _MOST_AGAIN if any(entry.kind == "end" for case in cases for entry in case.entries) else 1
-        return [play.case.model_copy(update={"prints": play.prints()}) for play in plays[:most]]
+        return [play.case.model_copy(update={"prints": play.prints}) for play in plays[:most]]
 
     def _invalid(self, valid: Sequence[Play], talks: Dialogues) -> list[ProgramCase]:
         """The invalid values that the solution copes with, by asking again or by saying so."""
@@ -188,8 +188,8 @@ class _Recorder:
             kind = int(bad.text == "abc")
             if play.crash or play.wants_more or "yes" in play.typist.typed:  # Going again is no refusal.
                 continue
-            if not play.typist.waiting and play.prints() == valid[0].prints():
-                found.append(play.case.model_copy(update={"prints": play.prints(), "kind": kind}))
+            if not play.typist.waiting and play.prints == valid[0].prints:
+                found.append(play.case.model_copy(update={"prints": play.prints, "kind": kind}))
                 continue
             entries = (
                 *play.case.entries[:position],
@@ -199,5 +199,5 @@ class _Recorder:
             case = play.case.model_copy(update={"entries": entries, "role": "invalid", "kind": kind})
             (ended,) = self._play([case], [case])
             if not ended.crash and ended.wording and ended.wording not in wordings:
-                found.append(case.model_copy(update={"prints": ended.prints()}))
+                found.append(case.model_copy(update={"prints": ended.prints}))
         return found

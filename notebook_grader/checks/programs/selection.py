@@ -20,7 +20,7 @@ def choose(plays: Sequence[Play], thresholds: dict[Decimal, bool], policy: Outpu
     """`plays` are the solution's, on valid input. The first is always kept."""
     fairness = Fairness(plays, thresholds, policy)
     cases = {play: case for play in plays if (case := fairness.case(play))}
-    cases = {plays[0]: plays[0].case.model_copy(update={"prints": plays[0].prints()})} | cases
+    cases = {plays[0]: plays[0].case.model_copy(update={"prints": plays[0].prints})} | cases
     has_verdicts = 1 < len({play.wording for play in cases}) <= _MOST_VERDICTS
     kinds: dict[Hashable, list[ProgramCase]] = defaultdict(list)
     for play, case in cases.items():

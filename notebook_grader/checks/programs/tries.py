@@ -4,7 +4,7 @@ import ast
 import builtins
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from ...analysis.scopes import DEFINITIONS, bound_anywhere, defined_names, needed_names
@@ -25,12 +25,16 @@ class Statement:
     node: ast.stmt
 
     @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.node))
+
+    @cached_property
     def needs(self) -> set[str]:
         """The names that it reads before it sets them."""
         if isinstance(self.node, DEFINITIONS):
             return needed_names(self.node)
         # An assignment takes effect after its value is worked out.
-        assignments = (n for n in ast.walk(self.node) if isinstance(n, ast.Assign | ast.AugAssign))
+        assignments = (n for n in self.nodes if isinstance(n, ast.Assign | ast.AugAssign))
         late = {
             name: (n.end_lineno or 0, n.end_col_offset or 0)
             for n in assignments
@@ -38,8 +42,8 @@ class Statement:
             for name in ast.walk(target)
             if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store)
         }
-        updated = {n.target for n in ast.walk(self.node) if isinstance(n, ast.AugAssign)}
-        names = [node for node in ast.walk(self.node) if isinstance(node, ast.Name)]
+        updated = {n.target for n in self.nodes if isinstance(n, ast.AugAssign)}
+        names = [node for node in self.nodes if isinstance(node, ast.Name)]
         first: dict[str, ast.Name] = {}
         for name in sorted(names, key=lambda n: late.get(n, (n.lineno, n.col_offset))):
             first.setdefault(name.id, name)
@@ -53,9 +57,9 @@ class Statement:
     @cached_property
     def changes(self) -> set[str]:
         """The names whose objects it may change, by a method or an index."""
-        holders = (n for n in ast.walk(self.node) if isinstance(n, ast.Attribute | ast.Subscript))
+        holders = (n for n in self.nodes if isinstance(n, ast.Attribute | ast.Subscript))
         stored = [n.value for n in holders if not isinstance(n.ctx, ast.Load)]
-        calls = (n.value for n in ast.walk(self.node) if isinstance(n, ast.Expr))
+        calls = (n.value for n in self.nodes if isinstance(n, ast.Expr))
         methods = [
             c.func.value for c in calls if isinstance(c, ast.Call) and isinstance(c.func, ast.Attribute)
         ]
@@ -68,7 +72,7 @@ class Statement:
     @cached_property
     def shows(self) -> bool:
         """Whether running it may print or display something."""
-        shown = (n.value for n in ast.walk(self.node) if isinstance(n, ast.Expr))
+        shown = (n.value for n in self.nodes if isinstance(n, ast.Expr))
         return not self.is_declaration and any(not isinstance(value, ast.Constant) for value in shown)
 
 
@@ -81,7 +85,7 @@ class Program:
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
-        return [node for statement in self.statements for node in ast.walk(statement.node)]
+        return [node for statement in self.statements for node in statement.nodes]
 
     @cached_property
     def inherited(self) -> list[str]:
@@ -147,8 +151,13 @@ def _is_own(context: Context, segment: Segment) -> bool:
 def _statements(context: Context) -> list[Statement]:
     start, stop = span(context.layout, context.question_id)
     segments = [s for s in context.layout.segments[start:stop] if s.question is None or _is_own(context, s)]
-    trees = ((segment, parse(segment.source)) for segment in segments)
-    return [Statement(segment, node) for segment, tree in trees if tree for node in tree.body]
+    return [statement for segment in segments for statement in _statements_in(segment)]
+
+
+@lru_cache(maxsize=256)
+def _statements_in(segment: Segment) -> tuple[Statement, ...]:
+    tree = parse(segment.source)
+    return tuple(Statement(segment, node) for node in tree.body) if tree else ()
 
 
 def _parts(statements: Sequence[Statement]) -> list[list[Statement]]:
@@ -182,7 +191,9 @@ def _tries_a_function(statement: Statement, functions: set[str]) -> bool:
 
 
 def _is_program(statements: Sequence[Statement]) -> bool:
-    return any(s.shows and isinstance(s.node, CONTROL) for s in statements)
+    """It shows something from a loop or a branch, or from data of its own."""
+    data = {name for s in statements if not s.is_declaration for name in s.binds}
+    return any(s.shows and (isinstance(s.node, CONTROL) or s.needs & data) for s in statements)
 
 
 def _needs(statements: Iterable[Statement]) -> set[str]:

@@ -145,7 +145,7 @@ class _Trier:
             not ways
         ):  # The solution's data cannot be put in the answer, so only the same data can be compared.
             same = [Script(case, case.entries) for case in suite.cases[1:] if case.data == first.data]
-            is_free = any(variable.is_free for variable in suite.variables) and any(opening.prints())
+            is_free = any(variable.is_free for variable in suite.variables) and any(opening.prints)
             doubt = "Its data is not the solution's." if is_free else self._doubt(Pairing(), (), prompts)
             return Trial(self._program, self._judge([opening, *self._play(same)]), doubt=doubt)
         cases = [case for case in suite.cases if not has_own_values or _PARTS[case.role] == "valid"]
@@ -156,7 +156,7 @@ class _Trier:
 
     def _shows_nothing(self, opening: Play) -> bool:
         """It keeps its result in a variable, which may be all that the question wants."""
-        prints = any(opening.prints()) or any(called(node) == "print" for node in self._program.nodes)
+        prints = any(opening.prints) or any(called(node) == "print" for node in self._program.nodes)
         is_demanded = not self._policy.prompt or demands.SHOWS.search(self._policy.prompt)
         return self._program.computes and not (prints or is_demanded or opening.crash)
 
@@ -178,14 +178,17 @@ class _Trier:
         valid = [each for each in best.judged if _PARTS[each.case.role] == "valid"]
         if all(each.likeness == "same" for each in valid):
             return chosen, best.judged
-        probes = [case for case in cases if _PARTS[case.role] == "valid"][:_PROBES]
         sites = opening.typist.sites_seen
         usual = [case for case in cases if case.role in ("usual", "edge")]
         if mapped := with_own_menu(chosen, usual, sites, self._policy, lambda *way: run(*way).agreeing == 1):
             other = run(mapped, cases)
             chosen, best = (mapped, other) if other.agreeing > best.agreeing else (chosen, best)
+        # Another pairing is worth all the cases only if it mends what this one gets wrong.
+        probes = [each.case for each in sorted(valid, key=lambda each: each.likeness == "same")][
+            :RUNS_TO_TELL
+        ]
         for pairing in ways[1:]:
-            if run(pairing, probes).agreeing > max(best.agreeing, 0.5):
+            if best.agreeing < 1 and run(pairing, probes).agreeing > 0.5:
                 other = run(pairing, cases)
                 chosen, best = (pairing, other) if other.agreeing > best.agreeing else (chosen, best)
         return chosen, best.judged
@@ -239,7 +242,7 @@ class _Trier:
 
     def _judge(self, plays: Sequence[Play]) -> tuple[Judged, ...]:
         judged = judge_plays(plays, self._suite, self._policy)
-        says = {play.prints() for play in plays if not play.crash}
+        says = {play.prints for play in plays if not play.crash}
         if len(says) == 1 < len({play.case.prints for play in plays if not play.crash}) and len(plays) > 2:
             # One reply for everything is right only by chance.
             wrong = next((each for each in judged if each.likeness != "same"), None)

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import groupby
 
 from ..likeness import Likeness
 from ..tokens import Token, compare_number, tokens_in
@@ -15,6 +16,7 @@ Key = Decimal | str
 RUNS_TO_TELL = 3
 """With fewer runs, what stays the same may do so by chance."""
 _LONGEST_TYPED = 80
+_LINES_KEPT = 1024
 _GLUED = re.compile(r"(?<=[^\W\d_])(?=\d)|(?<=\d)(?=e\d)")
 """Where a word meets a number, as `"sum" + str(n)` leaves them."""
 _PI_AS_3_14 = Decimal("0.001")
@@ -33,6 +35,14 @@ class Line:
     def form(self) -> frozenset[str]:
         """Lines from the same `print` share it."""
         return frozenset(self.words)
+
+    @cached_property
+    def run(self) -> list[Token]:
+        """The most numbers that follow each other with no word, colon or equals sign between."""
+        if len(self.values) < 2:
+            return [value for value in self.values if value.number]
+        runs = groupby(self.tokens, lambda token: token.is_word or token.text in ":=")
+        return max(([t for t in tokens if t.number] for _, tokens in runs), key=len, default=[])
 
 
 @dataclass(frozen=True)
@@ -81,44 +91,48 @@ def word_of(token: Token) -> str:
 
 def read(texts: Sequence[str], pairs: Sequence[OutputPair]) -> list[Reply]:
     """A word is a value if, wherever it is printed, it is in the input or is made of the input's letters."""
-    texts = [text.replace("+0j)", ")").replace("-0j)", ")") for text in texts]  # A real number, from cmath.
-    if not any(_GLUED.search(text) for pair in pairs for text in pair.given):
-        texts = [_GLUED.sub(" ", text) for text in texts]
-    runs = [[(line, tuple(tokens_in(line))) for line in text.splitlines() if line.strip()] for text in texts]
-    given = [tuple(filter(None, map(_keys, pair.given))) for pair in pairs]
+    return _read(tuple(texts), tuple((pair.given, pair.choices) for pair in pairs))
+
+
+@lru_cache(maxsize=256)  # The solution's side is the same for a whole class.
+def _read(texts: tuple[str, ...], inputs: tuple[tuple[tuple[str, ...], ...], ...]) -> list[Reply]:
+    texts = tuple(text.replace("+0j)", ")").replace("-0j)", ")") for text in texts)  # Real, from cmath.
+    if not any(_GLUED.search(text) for given, _ in inputs for text in given):
+        texts = tuple(_GLUED.sub(" ", text) for text in texts)
+    runs = [[line for line in text.splitlines() if line.strip()] for text in texts]
+    keys = [tuple(filter(None, map(_keys, given))) for given, _ in inputs]
     wording: set[str] = set()
-    for lines, pair, keys in zip(runs, pairs, given, strict=True):
-        typed = [text for text in pair.given if text not in pair.choices and len(text) <= _LONGEST_TYPED]
-        letters = set("".join(typed).casefold()) if len(pairs) >= RUNS_TO_TELL else set()
-        known = {folded(key) for each in keys for key in each}
-        words = {word_of(token) for _, tokens in lines for token in tokens if token.is_word}
+    for lines, (given, choices), own in zip(runs, inputs, keys, strict=True):
+        typed = [text for text in given if text not in choices and len(text) <= _LONGEST_TYPED]
+        letters = set("".join(typed).casefold()) if len(inputs) >= RUNS_TO_TELL else set()
+        known = {folded(key) for each in own for key in each}
+        words = {word_of(token) for line in set(lines) for token in _tokens(line) if token.is_word}
         wording |= {w for w in words if w.casefold() not in known and not set(w.casefold()) <= letters}
-    replies = []
-    for lines, pair, keys in zip(runs, pairs, given, strict=True):
-        chosen = {folded(key) for choice in pair.choices for key in _keys(choice)}
-        replies.append(Reply(tuple(_line(*line, wording, chosen, keys) for line in lines), keys))
+    replies, fixed = [], frozenset(wording)
+    for lines, (_, choices), own in zip(runs, inputs, keys, strict=True):
+        chosen = frozenset(folded(key) for choice in choices for key in _keys(choice))
+        sentences = tuple(each for each in own if len(each) > 1)
+        replies.append(Reply(tuple(_line(line, fixed, chosen, sentences) for line in lines), own))
     return replies
 
 
+@lru_cache(maxsize=_LINES_KEPT)
+def _tokens(line: str) -> tuple[Token, ...]:
+    return tuple(tokens_in(line))
+
+
+@lru_cache(maxsize=_LINES_KEPT)
 def _line(
-    text: str,
-    tokens: tuple[Token, ...],
-    wording: set[str],
-    chosen: set[Key],
-    given: Sequence[tuple[Key, ...]],
+    text: str, wording: frozenset[str], chosen: frozenset[Key], sentences: tuple[tuple[Key, ...], ...]
 ) -> Line:
+    tokens = _tokens(text)
     content = [token for token in tokens if token.number or token.is_word]
-    quoted: set[Token] = set()
-    for keys in given:  # A sentence that is printed back whole has no wording in it.
-        if len(keys) > 1 and (start := _find(keys, content)) >= 0:
-            quoted.update(content[start : start + len(keys)])
-    words = [
-        token for token in content if token.is_word and word_of(token) in wording and token not in quoted
-    ]
-    values = [
-        token for token in content if token.number or not (token in words or folded(key_of(token)) in chosen)
-    ]
-    return Line(text.rstrip(), tokens, tuple(values), tuple(map(word_of, words)))
+    words = {token: word for token in tokens if token.is_word and (word := word_of(token)) in wording}
+    for keys in sentences:  # A sentence that is printed back whole has no wording in it.
+        if (start := _find(keys, content)) >= 0:
+            words = {t: word for t, word in words.items() if t not in content[start : start + len(keys)]}
+    values = [t for t in content if t.number or not (t in words or folded(t.text) in chosen)]
+    return Line(text.rstrip(), tokens, tuple(values), tuple(words.values()))
 
 
 def _keys(text: str) -> tuple[Key, ...]:

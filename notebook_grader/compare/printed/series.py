@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from ..tokens import Token
 from .pairs import SAME, OutputComparison, OutputPolicy, worst
@@ -17,8 +17,7 @@ _NEAR = 0.8
 _MOST_DIFFED = 2000
 
 
-@dataclass(frozen=True, slots=True)
-class _Item:
+class _Item(NamedTuple):
     value: Token
     line: int
     is_optional: bool
@@ -53,14 +52,11 @@ class ReplySeries:
     def items(self, reply: Reply, *, is_solution: bool) -> list[_Item]:
         """The values in order. Optional are echoes, row numbers and what the student adds in remarks."""
         inside = [n for n, line in enumerate(reply.lines) if line.form in self.forms and line.values]
-        items = []
+        items, opening = [], [line.form for line in reply.lines[:9]]
         for n, line in enumerate(reply.lines):
             if line.form in self.forms:
-                run = (
-                    _longest_run(line)
-                    if line.words and sum(o.form == line.form for o in reply.lines[:9]) < 2
-                    else ()
-                )
+                is_alone = line.words and len(line.values) > 1 and opening.count(line.form) < 2
+                run = set(line.run) if is_alone else ()
                 for column, value in enumerate(line.values):
                     is_aside = bool(run) and value not in run and (reply.is_given(value) or not is_solution)
                     items.append(_Item(value, n, is_aside or column in self._spare[line.form]))
@@ -86,14 +82,8 @@ class ReplySeries:
 
 
 def _repeats(runs: Sequence[Sequence[Line]]) -> bool:
-    lengths = {sum(len(_longest_run(line)) or 1 for line in lines) for lines in runs}
+    lengths = {sum(len(line.run) or 1 for line in lines) for lines in runs}
     return max(lengths) >= _SHORTEST or (len(lengths) > 1 and max(lengths) > 2)
-
-
-def _longest_run(line: Line) -> list[Token]:
-    """The most numbers that follow each other with no word, colon or equals sign between."""
-    runs = groupby(line.tokens, lambda token: token.is_word or token.text in ":=")
-    return max(([t for t in tokens if t.number] for _, tokens in runs), key=len, default=[])
 
 
 def _spare_columns(runs: Sequence[Sequence[Line]]) -> set[int]:
@@ -131,12 +121,9 @@ def compare_series(got: ReplySeries, expected: ReplySeries, policy: OutputPolicy
 
 
 def _compare_items(ours: Sequence[_Item], theirs: Sequence[_Item], policy: OutputPolicy) -> OutputComparison:
-    orders = [theirs, _by_column(theirs)]
     if policy.any_order:
-        ours, orders[0] = (
-            sorted(items, key=lambda item: str(key_of(item.value))) for items in (ours, theirs)
-        )
-    if any(_aligns(ours, order, policy, ("same",)) for order in orders):
+        ours, theirs = (sorted(items, key=lambda item: str(key_of(item.value))) for items in (ours, theirs))
+    if _aligns(ours, theirs, policy, ("same",)) or _aligns(ours, _by_column(theirs), policy, ("same",)):
         return SAME
     got, wanted = ([item.value for item in items if not item.is_optional] for items in (ours, theirs))
     got = got or [item.value for item in ours]
@@ -152,9 +139,8 @@ def _compare_items(ours: Sequence[_Item], theirs: Sequence[_Item], policy: Outpu
             problem = f"prints {shown(got[start])} where {shown(wanted[other])} is expected"
         if change != "equal":
             break
-    if _aligns(ours, theirs, policy, ("same", "unclear")) and any(
-        v.number and v.number.decimals for v in got + wanted
-    ):
+    has_fractions = any(v.number and v.number.decimals for v in got + wanted)
+    if has_fractions and _aligns(ours, theirs, policy, ("same", "unclear")):
         return OutputComparison("unclear", problem)
     return OutputComparison("different", problem, matcher.ratio() >= _NEAR)
 
@@ -197,6 +183,8 @@ def _aligns(
     ours: Sequence[_Item], theirs: Sequence[_Item], policy: OutputPolicy, alike: Sequence[str]
 ) -> bool:
     """Whether leaving out optional items can make the two sequences equal."""
+    if [item.value.text for item in ours] == [item.value.text for item in theirs]:
+        return True
     waiting, seen = [(0, 0)], set[tuple[int, int]]()
     while waiting and len(seen) < 50 * (len(theirs) + _MOST_DIFFED):
         if (state := waiting.pop()) in seen:

@@ -25,8 +25,8 @@ class Reruns:
         self._names.update(self._saved)
         seeding.reseed(seed)
 
-    def begin_case(self, called: list[str], prompt: str | None) -> None:
-        """Within a trial: only the names of its first call are bound, and `prompt` is asked.
+    def begin_case(self, called: list[str]) -> None:
+        """Within a trial: only the names of its first call are bound.
 
         Of the names that the program calls, a built-in that `sum = 0` or the like has hidden is uncovered.
         """
@@ -38,8 +38,6 @@ class Reruns:
             if name in vars(builtins) and not callable(names.get(name, len)):
                 del names[name]
         random.seed(1)
-        if prompt:
-            input(prompt)
 
     def vary(self, names: list[str]) -> None:
         """Replaces given data with other data of the same structure."""
