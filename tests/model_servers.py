@@ -11,6 +11,7 @@ A request takes the next step of `script`, and `default` once that is used up. A
 - a function of the `Asked` that returns one of these.
 """
 
+import base64
 import json
 import threading
 from dataclasses import dataclass, field
@@ -69,6 +70,14 @@ class Asked:
         return self.raw.decode()
 
     @property
+    def images(self):
+        """Of a request to Gemini, as bytes."""
+        parts = self.body["contents"][0]["parts"]
+        return [
+            base64.urlsafe_b64decode(part["inlineData"]["data"]) for part in parts if "inlineData" in part
+        ]
+
+    @property
     def tasks(self):
         return json.loads(self.instructions.rpartition("\nTASKS\n")[2])
 
@@ -79,6 +88,9 @@ class Asked:
             wanted = self.schema["$defs"][kind["$ref"].rpartition("/")[2]]["properties"]
             quote = (self.work[name].get("text") or self.work[name].get("code", ""))[:40]
             given = _FAULTLESS | {"quote": quote} | (fields(name) if callable(fields) else fields)
+            is_full = (given["correctness"], given["score"]) == (10, 100)
+            question = (self.tasks[name] | self.work[name]).get("question", "")
+            given.setdefault("unmet", "" if is_full else question)
             replies[name] = {key: given[key] for key in wanted}
         return Text(json.dumps(replies))
 

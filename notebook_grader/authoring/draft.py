@@ -62,7 +62,7 @@ def draft(
     else:
         rubric = _from_solution(source.absolute(), target)
         entries = _entries(rubric, source, check_runner, cancel)
-        if not any(entry.tests for entry in entries.values()):  # It is a question sheet.
+        if _is_question_sheet(entries):
             rubric, entries = (
                 rubric.model_copy(update={"solution": None}),
                 dict.fromkeys(entries, QuestionDraft()),
@@ -79,6 +79,12 @@ def draft(
         notes=tuple(f"Question {name}: {note}" for name, entry in entries.items() for note in entry.notes),
         written=(str(target),),
     )
+
+
+def _is_question_sheet(entries: dict[str, QuestionDraft]) -> bool:
+    """No question has code, and most have no words either: a task's last line can pass for an answer."""
+    tests = [test for entry in entries.values() for test in entry.tests]
+    return all(test["type"] == "ai_rubric" for test in tests) and 2 * len(tests) < len(entries)
 
 
 def _from_solution(source: Path, target: Path) -> Rubric:
@@ -182,6 +188,9 @@ def _text(rubric: Rubric, entries: dict[str, QuestionDraft], source: Path, targe
     else:
         parts.append(_comment("With a solution, answers are compared with it and fewer wait for a model."))
         parts.append("# solution: solution.ipynb\n")
+        if source.suffix.lower() == ".ipynb" and source.parent.resolve() == target.parent.resolve():
+            parts.append(_comment("A model sees the pictures and saved outputs that its questions show."))
+            parts.append(to_yaml({"handout": source.name}))
     if rubric.files:
         parts += [
             _comment("Every student gets these, and can read them."),

@@ -9,7 +9,7 @@ from ..errors import RubricError, SubmissionError
 from ..relative_paths import UnsafePathError, safe_relative_path
 from ..rubric.model import OtherSolution
 from ..submission.files.private import is_graders_file
-from ..submission.model import Submission
+from ..submission.model import Notebook, Submission
 from ..submission.notebook import read_notebook
 from .document import ListNode, Node, RubricSyntaxError, ScalarNode
 
@@ -25,15 +25,25 @@ def solution_file(folder: Path, name: Node | None) -> Path | None:
     return path.resolve()
 
 
+def handout_file(folder: Path, name: Node | None) -> str | None:
+    return _notebook_in(folder, name, "handout", name.line)[0] if isinstance(name, ScalarNode) else None
+
+
 def other_solution(folder: Path, name: str, line: int) -> OtherSolution:
+    relative, notebook = _notebook_in(folder, name, "other_solutions", line)
+    return OtherSolution(name=relative, cells=tuple((c.kind, c.source) for c in notebook.cells))
+
+
+def _notebook_in(folder: Path, name: str, key: str, line: int) -> tuple[str, Notebook]:
     try:
         relative = safe_relative_path(name)
-        notebook = read_notebook(Submission(student="solution", path=name, notebook=folder / relative))
+        return relative.as_posix(), read_notebook(
+            Submission(student="", path=name, notebook=folder / relative)
+        )
     except UnsafePathError:
-        raise RubricSyntaxError(line, f"`other_solutions`: move {name} into the rubric's folder") from None
+        raise RubricSyntaxError(line, f"`{key}`: move {name} into the rubric's folder") from None
     except SubmissionError as error:
-        raise RubricSyntaxError(line, f"`other_solutions`: {error}") from None
-    return OtherSolution(name=relative.as_posix(), cells=tuple((c.kind, c.source) for c in notebook.cells))
+        raise RubricSyntaxError(line, f"`{key}`: {error}") from None
 
 
 def course_files(rubric: Path, solution: Path | None, names: Node | None) -> dict[str, Path]:

@@ -66,6 +66,8 @@ class Rubric(Frozen):
     questions: tuple[Question, ...] = ()
     max_points: float = Field(default=100, ge=0)
     solution: Path | None = None
+    handout_file: str | None = None
+    """The notebook that students got, relative to the rubric. A model sees its pictures and outputs."""
     other_solutions: tuple[OtherSolution, ...] = ()
     solution_in_use: OtherSolution | None = None
     """Set while tests compare with one of the other solutions, in place of the first."""

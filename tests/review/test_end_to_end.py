@@ -1,7 +1,5 @@
 """Real notebooks, really run, reviewed through the real SDK."""
 
-import base64
-import json
 from pathlib import Path
 
 import pytest
@@ -12,7 +10,7 @@ from notebook_grader.readers.load import load_rubric
 from notebook_grader.review.reviewer import Reviewer
 from notebook_grader.submission.model import Submission
 from tests.model_servers import KEY, Calls, most_generous
-from tests.notebooks import markdown, submission, write_notebook
+from tests.notebooks import markdown, submission
 
 TWO_QUESTIONS = """
 questions:
@@ -104,8 +102,7 @@ def test_ai_rubric_sends_the_prose_and_the_figure_that_was_drawn(server, grade):
     result = grade(notebook, one_test("{type: ai_rubric, criterion: Reads the plot correctly}"))
 
     (asked,) = server.requests
-    image = asked.body["contents"][0]["parts"][1]["inlineData"]["data"]
-    assert base64.urlsafe_b64decode(image).startswith(b"\x89PNG")
+    assert asked.images[0].startswith(b"\x89PNG") and len(asked.images[0]) < 10_000
     assert "A NOTE" not in asked.text
     assert (result.points, result.flags) == (8, ())
 
@@ -153,20 +150,3 @@ def test_the_estimate_sends_nothing_and_is_near_what_is_then_sent(server, grade,
     assert 2 < len(server.requests[0].raw) / (estimate.input_tokens / 50) < 4
     assert reviewer.estimate(one_test("{type: expect_value, call: x, equals: 1}"), [notebook]) is None
     assert Reviewer("none").estimate(rubric(TWO_QUESTIONS), [notebook]) is None
-
-
-def test_a_plot_is_reviewed_beside_the_one_that_the_solution_shows(server, grade):
-    target = base64.b64encode(b"\x89PNG the plot below").decode()
-    path = write_notebook(Path("solution.ipynb"), markdown("## Question 1"), "pass  # Drawn by hand\nx = 1")
-    content = json.loads(path.read_text())
-    content["cells"][1]["outputs"] = [{"data": {"image/png": [target[:8] + "\n", target[8:]]}}, {"data": 3}]
-    path.write_text(json.dumps(content))
-    plot = "import matplotlib.pyplot as plt\nplt.plot([1, 3, 2])\nplt.show()"
-    text = "solution: solution.ipynb\nquestions: [{id: 1, points: 10, prompt: Match the plot below.}]"
-    assert grade(submission(markdown("## Question 1"), plot), rubric(text)).status == "graded"
-
-    (asked,) = server.requests
-    assert (asked.work["item1"]["figures"], asked.tasks["item1"]["expected_figures"]) == ([1], [2])
-    assert base64.urlsafe_b64decode(asked.body["contents"][0]["parts"][2]["inlineData"]["data"]).endswith(
-        b"below"
-    )

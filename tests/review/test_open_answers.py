@@ -42,9 +42,10 @@ def test_a_right_answer_takes_one_request_which_shows_both_figures(server, revie
     server.script = [{"feedback": "Like SECRET."}]
     result = unclear(fields={"figures": (OWN,), "expected_figures": (EXPECTED,)}).review(reviewer)
     (asked,) = server.requests
-    images = [part["inlineData"]["data"] for part in asked.body["contents"][0]["parts"][1:]]
     assert (asked.work["item1"]["figures"], asked.tasks["item1"]["expected_figures"]) == ([1], [2])
-    assert base64.urlsafe_b64decode(images[1]).endswith(b"expected")
+    assert asked.images[1].endswith(b"expected") and asked.body["contents"][0]["parts"][3] == {
+        "text": "Image 2:"
+    }
     assert "\nexpected_figures: " in asked.instructions and "\nmark_scheme: " not in asked.instructions
     assert (result.points, result.flags, result.questions[0].evidence) == (10, (), ())
     assert "SECRET" not in result.for_student().model_dump_json()
@@ -55,8 +56,8 @@ def test_feedback_comes_from_a_request_that_saw_nothing_of_the_solution(server, 
         {"score": 50, "feedback": "Write SECRET.", "quote": "print[total]"},
         {"score": 70, "feedback": "Check the sum."},
     ]
-    result = unclear(fields={"expected_figures": (EXPECTED,)}).review(reviewer)
-    assert "SECRET" not in server.requests[1].text and "image/png" not in server.requests[1].text
+    result = unclear().review(reviewer)
+    assert "SECRET" not in server.requests[1].text
     assert (result.points, result.questions[0].evidence[0].got) == (5, "42")
     assert result.result_tree.base.subjects[0].tests[0].report == "Check the sum."
 
@@ -150,3 +151,38 @@ def test_cells_that_may_be_another_questions_are_not_failed(server, reviewer, ma
     doubted = made()
     doubted.findings = doubted.findings.model_copy(update={"doubts": {"1": "Order alone chose cell 2."}})
     assert doubted.review(reviewer).status == status
+
+
+@pytest.mark.parametrize("made", [unclear, lambda: case(answer(comments=2))])
+@pytest.mark.parametrize(
+    ("mark", "unmet", "points"),
+    [(8, "each one's share", "fewer"), (8, "", "all"), (8, "use clear names", "pending"), (5, "", "pending")],
+)
+def test_a_loss_needs_words_of_the_question_that_are_not_met(server, reviewer, made, mark, unmet, points):
+    server.default = {"correctness": mark, "score": 10 * mark, "unmet": unmet}
+    result = made().review(reviewer)
+    assert points == ("pending" if result.pending_points else "all" if result.points == 10 else "fewer")
+
+
+def test_a_wrong_run_is_ground_enough(server, reviewer):
+    server.default = {"correctness": 8, "wrong_runs": [1], "unmet": ""}
+    assert case(answer(comments=2)).review(reviewer).points == 4.6
+
+
+def test_code_that_seems_to_answer_another_question_is_no_zero(server, reviewer):
+    server.default = {"attempted": False, "correctness": 0, "sure": False}
+    assert case(answer()).review(reviewer).pending_points == 9
+
+
+@pytest.mark.parametrize(
+    ("unmet", "feedback"),
+    [
+        ("each one's share", "It does not fully do what is asked: “each one's share”"),
+        ("each[one]s = share", "It does not fully meet the criterion."),
+    ],
+)
+def test_feedback_on_a_figure_quotes_the_question_and_takes_no_request(server, reviewer, unmet, feedback):
+    server.script = [{"score": 50, "unmet": unmet, "feedback": "Write SECRET.", "quote": "SECRET"}]
+    result = unclear(fields={"figures": (OWN,), "expected_figures": (EXPECTED,)}).review(reviewer)
+    assert (len(server.requests), result.points, result.questions[0].feedback) == (1, 5, feedback)
+    assert "SECRET" not in result.for_student().model_dump_json()

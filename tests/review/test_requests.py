@@ -95,7 +95,7 @@ def test_a_hidden_criterion_has_a_request_of_its_own(server, reviewer):
 )
 def test_a_mark_scheme_gives_the_score_but_never_the_hint(server, reviewer, blind_score, feedback):
     server.script = [
-        {"score": 40, "feedback": "Say SECRET.", "quote": "SECRET"},
+        {"score": 40, "feedback": "Say SECRET.", "quote": "SECRET", "unmet": "SECRET"},
         {"score": blind_score, "feedback": "What about extremes?"},
     ]
     result = case(written("It is robust.", mark_scheme="SECRET", figures=(PICTURE,))).review(reviewer)

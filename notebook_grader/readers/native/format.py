@@ -120,6 +120,8 @@ class RubricEntry(Frozen):
     """A note for whoever reads the rubric."""
     solution: Name | None = None
     """A notebook that earns full marks, relative to the rubric."""
+    handout: Name | None = None
+    """The notebook that students got, in the rubric's folder. A model sees its pictures and saved outputs."""
     other_solutions: tuple[Name, ...] = Field(default=(), max_length=20)
     """More notebooks in the rubric's folder. An answer may agree with any one of them."""
     files: tuple[Name, ...] = ()

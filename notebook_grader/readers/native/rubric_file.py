@@ -9,7 +9,7 @@ from ...frozen import Frozen
 from ...limits import Permissions
 from ...rubric.criteria import CriteriaTree, Subject, Test, standard_review
 from ...rubric.model import ListedDeduction, OtherSolution, Question, Rubric
-from ..course_files import course_files, other_solution, solution_file
+from ..course_files import course_files, handout_file, other_solution, solution_file
 from ..document import ListNode, MappingNode, Node, RubricSyntaxError, ScalarNode, typed
 from .deadline import read_deadline
 from .format import (
@@ -63,6 +63,7 @@ class _Reader:
             questions=tuple(question for question, _ in self._questions.values()),
             max_points=points if settings.max_points is None else settings.max_points,
             solution=solution,
+            handout_file=handout_file(folder, _child(root, "handout")),
             other_solutions=self._other_solutions(),
             files=course_files(self._path, solution, _child(root, "files")),
             kernel=settings.kernel,

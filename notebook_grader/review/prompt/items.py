@@ -38,6 +38,7 @@ class Item:
     hint: "Item | None" = None
     """The same without its secrets. If points are lost, the student's feedback is asked for with this."""
     figures: tuple[str, ...] = ()
+    question_figures: tuple[str, ...] = ()
     expected_figures: tuple[str, ...] = ()
     examples: tuple[dict[str, Any], ...] = ()
     """Other students' answers, with a TA's marks."""
@@ -58,12 +59,13 @@ class Item:
         return self._digest(self.group) if self.group else self.digest()
 
     def _digest(self, answer: object) -> str:
-        asked = [self.reply.__name__, self.task, self.expected_figures, self.examples, self.private]
+        targets = self.question_figures, self.expected_figures
+        asked = [self.reply.__name__, self.task, targets, self.examples, self.private]
         return hashlib.sha256(compact([*asked, answer, self.repeat]).encode()).hexdigest()
 
     @property
     def images(self) -> tuple[str, ...]:
-        return (*self.figures, *self.expected_figures)
+        return (*self.figures, *self.question_figures, *self.expected_figures)
 
     @property
     def prompt(self) -> str:

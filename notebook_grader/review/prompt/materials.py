@@ -1,7 +1,5 @@
 """What the instructor's files hold for a question: its starter code, its solution and its figures."""
 
-import base64
-import json
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -14,10 +12,10 @@ from ...errors import SubmissionError
 from ...locate.answers import locate
 from ...rubric.model import Rubric
 from ...submission.model import Layout, Segment, Submission
-from ...submission.notebook import stored_cells
+from .pictures import MOST_PICTURES
+from .saved_notebook import SavedNotebook
 
 _LONGEST_EARLIER_CELL = 600
-_MOST_FIGURES = 4
 
 
 class Materials:
@@ -25,6 +23,7 @@ class Materials:
 
     def __init__(self, rubric: Rubric) -> None:
         self._rubric = rubric
+        self._saved = rubric.solution and SavedNotebook.at(rubric.solution)
 
     def solution(self, question: str | None) -> str:
         """The code of the question's answer, after the short cells that define what it uses."""
@@ -34,17 +33,12 @@ class Materials:
         return "\n".join(line.rstrip() for line in code.split("\n") if line.strip())
 
     def figures(self, question: str | None) -> tuple[str, ...]:
-        """The PNG images that are saved under the solution's cells, which is where "the plot below" is."""
-        if not (self._rubric.solution and (cells := {each.cell for each in self._segments(question)})):
+        """Those that are saved under the solution's cells."""
+        if not self._saved:
             return ()
-        try:
-            stored = stored_cells(json.loads(self._rubric.solution.read_bytes(), strict=False), "")
-            outputs = [
-                out for at, cell in enumerate(stored) if at in cells for out in cell.get("outputs", ())
-            ]
-        except (TypeError, ValueError):
-            return ()  # A source file, or damaged outputs, which grading does not need.
-        return tuple(filter(None, map(_png_in, outputs)))[-_MOST_FIGURES:]
+        cells = dict.fromkeys(each.cell for each in self._segments(question) if each.cell is not None)
+        outputs = (output for cell in cells for output in self._saved.outputs(cell))
+        return tuple(picture for output in outputs for picture in output.pictures)[-MOST_PICTURES:]
 
     def starter_lines(self, question_id: str | None) -> set[str]:
         """The lines of code that students were given, without their indentation."""
@@ -93,11 +87,3 @@ def _outside_markers(source: str, language: str) -> list[str]:
     if not any(line.strip() for number, line in enumerate(code, 1) if number in inside):
         return []
     return [line for number, line in enumerate(code, 1) if number not in inside]
-
-
-def _png_in(output: object) -> str | None:
-    try:
-        image = base64.b64decode("".join(output["data"]["image/png"]))  # type: ignore[index]
-    except (KeyError, TypeError, ValueError):
-        return None
-    return base64.b64encode(image).decode() if image.startswith(b"\x89PNG") else None

@@ -1,7 +1,7 @@
 """Makes the items of one submission: for each open answer, what a TA would have in front of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
@@ -18,7 +18,10 @@ from ..guidance import Guidance, MarkedAnswer
 from ..waiting import waiting_in
 from .items import Charge, Item, filled
 from .materials import Materials, earlier_code
+from .pictures import small_png
 from .replies import CriterionReply, ItemisedMark, ItemisedReview, ItemReply, PassOrFail, ReviewReply
+from .saved_notebook import Shown
+from .targets import Targets
 from .work_text import WorkText, excerpt
 
 _MOST_GOOD_RUNS = 16
@@ -38,7 +41,7 @@ class Presenter:
     ) -> None:
         self._submission, self._rubric, self._findings = submission, rubric, findings
         self._guidance = guidance or Guidance()
-        self._materials = Materials(rubric)
+        self._materials, self._targets = Materials(rubric), Targets(submission, rubric)
         self._tests = {placed.id: placed.test for placed in rubric.tests}
         self.text = WorkText(submission, rubric, findings.language)
 
@@ -57,9 +60,11 @@ class Presenter:
         self, reply: type[ItemReply], question: str | None, asked: dict[str, Any], work: dict[str, Any]
     ) -> Item:
         """Without a rubric, what is asked comes from the notebook, so it travels with the student's work."""
+        shown = self._targets.of(known) if (known := self._rubric.question(question)) else Shown()
+        asked = asked | {"question_output": self.text.output(shown.text, _OUTPUT_PER_ANSWER)}
         if self._rubric.path is None:
             asked, work = {}, asked | work
-        return Item(reply, question, filled(asked), filled(work))
+        return Item(reply, question, filled(asked), filled(work), question_figures=shown.pictures)
 
     def prompt(self, question_id: str | None) -> str:
         question = self._rubric.question(question_id)
@@ -76,12 +81,13 @@ class Presenter:
                 summary["known_wrong"] = True
         known = self._rubric.question(question)
         asked = {"question": self.prompt(question), "must_handle_bad_input": known and known.validates_input}
-        work = self._answer(question, seen.code, seen.prose) | {"runs": shown}
+        earlier = self.text.code(self._earlier(seen.code))
+        work = self._answer(question, seen.code, seen.prose) | {"earlier_code": earlier, "runs": shown}
         code = seen.code if seen.answer == "code" else ()
         item = replace(self.item(ReviewReply, question, asked, work), runs=runs, code=code)
         parts = (placed for placed in self._rubric.tests if placed.question == question)
         decided = [placed.id for placed in parts if placed.test.parameters.get("part") == "correctness"]
-        return self._for_marking(replace(item, figures=seen.figures), decided, {})
+        return self._for_marking(replace(item, figures=_small(seen.figures)), decided, {})
 
     def _mark(self, criteria: dict[str, Criterion]) -> Item:
         tests, first = tuple(criteria), next(iter(criteria.values()))
@@ -107,10 +113,10 @@ class Presenter:
             tests=tests,
             private=self._tests[tests[0]].hidden,
             code=first.code,
-            figures=tuple(dict.fromkeys(image for each in criteria.values() for image in each.figures)),
+            figures=_small(image for each in criteria.values() for image in each.figures),
         )
         secrets = {"mark_scheme": first.mark_scheme, "expected": excerpt(expected, _OUTPUT_PER_ANSWER)}
-        drawn = tuple(dict.fromkeys(image for each in criteria.values() for image in each.expected_figures))
+        drawn = _small(image for each in criteria.values() for image in each.expected_figures)
         item = self._for_marking(item, tests, secrets, drawn)
         # Feedback on code is in terms of that code, and a crash says too little of what the code would do.
         has_crashed = any(run.error for outcome in unclear for run in outcome.evidence)
@@ -186,6 +192,10 @@ class Presenter:
         """The points of each test."""
         tree = score(self._submission, self._rubric, self._findings).result_tree
         return {test.id: test.max_points for _, _, test in tests_under(tree.base)} if tree else {}
+
+
+def _small(figures: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(small_png(figure) or figure for figure in figures))
 
 
 def _numbered(items: Sequence[Item]) -> Iterator[Item]:

@@ -19,10 +19,12 @@ class ItemReply(BaseModel):
 
 
 class MarkingReply(ItemReply):
-    """Each kind declares `feedback` itself, as the order of fields is the order of the model's thinking."""
+    """Each kind declares these itself, as the order of fields is the order of the model's thinking."""
 
     if TYPE_CHECKING:
+        unmet: str
         feedback: str
+        sure: bool
 
     @property
     @abstractmethod
@@ -55,7 +57,9 @@ class ReviewReply(MarkingReply):
     attempted: bool
     wrong_runs: list[int]
     out_of_scope: list[FaultReply]
+    unmet: str = ""
     feedback: _Line
+    sure: bool = True
     correctness: float = Field(ge=0, le=10)
 
     @property
@@ -76,6 +80,7 @@ class ItemisedReview(ReviewReply):
 
 class CriterionReply(MarkingReply):
     quote: str
+    unmet: str = ""
     feedback: _Line
     sure: bool = True
     score: float = Field(ge=0, le=100)

@@ -41,10 +41,12 @@ def request_for(items: Sequence[Item]) -> Request:
     images = list(dict.fromkeys(image for item in items for image in item.images))
     tasks, work = {}, {}
     for name, item in batch.items():
-        own, expected = (
-            [images.index(i) + 1 for i in each] for each in (item.figures, item.expected_figures)
+        own, shown, expected = (
+            [images.index(image) + 1 for image in each]
+            for each in (item.figures, item.question_figures, item.expected_figures)
         )
-        tasks[name] = {"do": KINDS[item.reply][0], **item.task, **filled({"expected_figures": expected})}
+        targets = filled({"question_figures": shown, "expected_figures": expected})
+        tasks[name] = {"do": KINDS[item.reply][0], **item.task, **targets}
         cell = {"cell": item.code[0].cell} if _reads_input(item) else {}
         work[name] = cell | item.work | filled({"figures": own, "marked_by_ta": list(item.examples)})
     rules = dict.fromkeys(text for kind, (_, text) in KINDS.items() if any(i.reply is kind for i in items))

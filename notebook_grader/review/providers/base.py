@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -59,6 +60,11 @@ class Request:
     may_call: bool = True
     rounds: tuple[Round, ...] = ()
     max_output_tokens: int = 8192
+
+    def captioned(self) -> Iterator[tuple[str | None, str]]:
+        """Each image with its number, which the tasks use. Among several, a model may miscount."""
+        for number, image in enumerate(self.images, 1):
+            yield f"Image {number}:" if len(self.images) > 1 else None, image
 
     def text(self) -> str:
         """All that the model reads, but for the images and the schema."""

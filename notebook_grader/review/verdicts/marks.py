@@ -9,20 +9,28 @@ from ..prompt.replies import CriterionReply, ItemisedMark, ItemisedReview, Marki
 from .deductions import itemise
 from .quotes import hint, is_quoted, is_shown, is_verbatim, one_line
 
+_RIGHT = "The model found that it does what is asked."
 _BY_HAND = "mark it by hand."
-_MOSTLY_WRONG = 40
+_SMALL_FAULT = 70
+"""The least mark of an answer that is in the main right."""
+_SHORTEST_QUESTION = 4
 
 
 def hints_needed(items: Sequence[Item], output: ModelOutput, findings: Findings) -> list[Item]:
-    """The items to ask again without their secrets, as they lose points that no deduction explains."""
+    """The items to ask again without their secrets, as they lose points that no deduction explains.
+
+    Not those with expected figures, as the fault would not show without them.
+    """
     replies = ((item, output.judgements[item].reply) for item in items if item in output.judgements)
     return [
         item.hint
         for item, reply in replies
         if item.hint
+        and not item.expected_figures
         and isinstance(reply, MarkingReply)
         and _has_fault(item, reply)
         and not getattr(reply, "deductions", None)
+        and not _lacks_grounds(item, reply, findings)
         and not _reason_to_wait(item, reply, findings)
     ]
 
@@ -44,6 +52,11 @@ def usable_replies(
                 usable[item] = reply.with_mark(itemised.percent, itemised.feedback)
             else:
                 output.problems[item] = f"The model chose a deduction without true evidence: {_BY_HAND}"
+        elif _lacks_grounds(item, reply, findings):
+            if reply.percent >= _SMALL_FAULT and not reply.unmet.strip():
+                usable[item] = reply.with_mark(100, _RIGHT if item.hint else reply.feedback)
+            else:
+                output.problems[item] = f"The model named no part of the question that is not met: {_BY_HAND}"
         else:
             if item.charges and reply.percent < 100:
                 output.flags.append((item, "The model took off points for a fault that no deduction names."))
@@ -75,18 +88,34 @@ def outcomes_of(item: Item, mark: CriterionReply, findings: Findings) -> dict[st
 
 
 def _reason_to_wait(item: Item, reply: MarkingReply, findings: Findings) -> str | None:
-    # Scoring itself leaves a review pending that is no attempt, and keeps the evidence of its runs.
-    is_attempt = not isinstance(reply, ReviewReply) or reply.attempted
-    if item.question in findings.doubts and reply.percent < _MOSTLY_WRONG and is_attempt:
-        return f"The model found an answer mostly wrong, but it may be in other cells: {_BY_HAND}"
-    if not isinstance(reply, CriterionReply):
-        return None
     if not reply.sure:
         return f"The model could not tell whether an answer is right: {_BY_HAND}"
-    has_run = any(test in findings.outcomes for test in item.tests)
-    if has_run and reply.score < 100 and not is_shown(reply.quote, item):
+    # Scoring itself leaves a review pending that is no attempt, and keeps the evidence of its runs.
+    is_attempt = not isinstance(reply, ReviewReply) or reply.attempted
+    if item.question in findings.doubts and reply.percent < _SMALL_FAULT and is_attempt:
+        return f"The model found much of an answer wrong, but it may be in other cells: {_BY_HAND}"
+    is_loss = reply.percent < 100 and _has_run(item, findings)
+    if is_loss and isinstance(reply, CriterionReply) and not is_shown(reply.quote, item):
         return f"The model found a fault, but cited nothing that is in the answer: {_BY_HAND}"
     return None
+
+
+def _lacks_grounds(item: Item, reply: MarkingReply, findings: Findings) -> bool:
+    """Whether it takes points with neither a failed run nor words of the question that the answer fails.
+
+    A criterion that the instructor wrote is its own ground, and a question with no text has no words.
+    """
+    asked = f"{item.prompt}\n{item.task.get('criterion', '')}"
+    if reply.percent == 100 or is_quoted(reply.unmet, asked) or len(item.prompt.split()) < _SHORTEST_QUESTION:
+        return False
+    if not isinstance(reply, ReviewReply):
+        return _has_run(item, findings)
+    faults = findings.observations[item.question or ""].faults
+    return reply.attempted and not reply.wrong_runs and not any(fault.in_scope for fault in faults)
+
+
+def _has_run(item: Item, findings: Findings) -> bool:
+    return any(test in findings.outcomes for test in item.tests)
 
 
 def _has_fault(item: Item, reply: MarkingReply) -> bool:
@@ -98,8 +127,10 @@ def _feedback(item: Item, reply: MarkingReply, output: ModelOutput) -> str:
     if item.hint is None:
         return reply.feedback
     if not _has_fault(item, reply):
-        return "The model found that it does what is asked."
+        return _RIGHT
     blind = output.judgements[item.hint].reply if item.hint in output.judgements else None
     if isinstance(blind, MarkingReply) and _has_fault(item, blind):
         return blind.feedback
+    if is_verbatim(reply.unmet, item.prompt):
+        return f"It does not fully do what is asked: “{one_line(reply.unmet)}”"
     return "It does not fully meet the criterion."

@@ -54,6 +54,7 @@ def gather_publication(
     if path.suffix != ".zip":
         own += [path.parent / file.relative_to(rubric.path.parent) for file in rubric.files.values()]
         own += [rubric.solution] if rubric.solution else []
+        own += [path.parent / rubric.handout_file] if rubric.handout_file else []
         own += [path.parent / other.name for other in rubric.other_solutions if other.question is None]
         own += _read_with_another_graders(path) if rubric.handouts else [path.with_name("setup.json")]
     top = Path(os.path.commonpath([path.parent.parent, *own]))

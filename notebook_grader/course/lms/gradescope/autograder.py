@@ -24,6 +24,7 @@ _PACKAGE = Path(__file__).parents[3]
 _NOT_FOR_GRADING = {"__pycache__", "labextension", "example_course", "server", "hub"}
 _STOOD_IN_FOR = {"otter", "nose"}
 _SYSTEM_PACKAGES = {"java": "default-jdk-headless", "node": "nodejs", "c": "gcc", "cpp": "g++"}
+_HANDOUT = Path("course", "handout.ipynb")
 _ROOT = 'root="${AUTOGRADER_ROOT:-/autograder}"'
 # Gradescope's own Python may be older than ours needs, so uv finds or fetches one.
 _SETUP = """#!/usr/bin/env bash
@@ -64,6 +65,8 @@ def build_autograder(rubric: Rubric, out: Path, *, allows_gaps: bool, minutes: f
     solution = rubric.solution and Path("course", "solution", rubric.solution.name)
     # Gradescope keeps the due dates.
     packed = rubric.model_copy(update={"files": files, "solution": solution, "deadline": None, "private": ()})
+    if rubric.handout_file:
+        packed = packed.model_copy(update={"handout_file": _HANDOUT.as_posix()})
     settings = {"rubric": packed.model_dump(exclude={"path"}), "allows_gaps": allows_gaps, "minutes": minutes}
     libraries = _libraries(rubric)
     ours = [line for line in metadata.requires(_NAME) or () if not re.search(r"extra ==|^jupyterlab", line)]
@@ -80,6 +83,8 @@ def build_autograder(rubric: Rubric, out: Path, *, allows_gaps: bool, minutes: f
     }
     copies = {files[name]: path for name, path in rubric.files.items()} | dict(_package_files())
     copies |= {solution: rubric.solution} if solution and rubric.solution else {}
+    if rubric.path and rubric.handout_file:
+        copies[_HANDOUT] = rubric.path.parent / rubric.handout_file
     unfinished = out.with_name(f".{out.name}.part")
     try:
         with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:

@@ -125,10 +125,11 @@ def _details(body: Any) -> list[dict[str, Any]]:
 
 
 def _contents(request: Request) -> list[types.Content]:
-    images = [
-        types.Part.from_bytes(data=base64.b64decode(image), mime_type="image/png") for image in request.images
-    ]
-    contents = [types.Content(role="user", parts=[types.Part(text=request.work), *images])]
+    parts = [types.Part(text=request.work)]
+    for caption, image in request.captioned():
+        parts += [types.Part(text=caption)] if caption else []
+        parts.append(types.Part.from_bytes(data=base64.b64decode(image), mime_type="image/png"))
+    contents = [types.Content(role="user", parts=parts)]
     for past in request.rounds:
         answers = [
             types.Part(function_response=types.FunctionResponse(id=call.id, name=call.name, response=result))

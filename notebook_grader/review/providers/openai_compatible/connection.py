@@ -114,11 +114,11 @@ class OpenAIConnection:
 
 
 def _messages(request: Request) -> list[dict[str, Any]]:
-    images = [
-        {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{image}"}}
-        for image in request.images
-    ]
-    work = [{"type": "text", "text": request.work}, *images] if images else request.work
+    parts: list[dict[str, Any]] = [{"type": "text", "text": request.work}]
+    for caption, image in request.captioned():
+        parts += [{"type": "text", "text": caption}] if caption else []
+        parts.append({"type": "image_url", "image_url": {"url": f"data:image/png;base64,{image}"}})
+    work = parts if request.images else request.work
     messages: list[dict[str, Any]] = [
         {"role": "system", "content": request.instructions},
         {"role": "user", "content": work},
