@@ -5,7 +5,7 @@ import sqlite3
 import stat
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 from ...errors import UsageError
@@ -89,16 +89,12 @@ class Database:
     def _not_a_gradebook(self) -> GradebookError:
         return GradebookError(f"{self.path} is not a gradebook of notebook-grader. It was left as it is.")
 
-    @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
-        with self._transaction("BEGIN") as sql:
-            yield sql
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        return self._transaction("BEGIN")
 
-    @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
+    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
         """All or nothing. Inside another transaction, it is part of that one."""
-        with self._transaction("BEGIN IMMEDIATE") as sql:
-            yield sql
+        return self._transaction("BEGIN IMMEDIATE")
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:

@@ -66,6 +66,7 @@ class StagingArea:
         self._scratch = scratch
         self._sources: dict[Path, Path] = {}
         self._unpacked: dict[Path, Path] = {}
+        self._listed: dict[Path, list[Path]] = {}
         self._allowances: dict[Path, UnpackLimit] = {}
         self._room = MAX_GB * 2**30
         secrets = (rubric.path, rubric.solution) if rubric else ()
@@ -73,6 +74,8 @@ class StagingArea:
 
     def shown(self, path: Path) -> Path:
         """Returns the path as the user knows it, such as `class.zip/ada.zip/hw.ipynb`."""
+        if not self._sources:
+            return path
         for place in (path, *path.parents):
             if place in self._sources:
                 return self.shown(self._sources[place]) / path.relative_to(place)
@@ -80,14 +83,14 @@ class StagingArea:
 
     def entries(self, folder: Path) -> list[Path]:
         """Lists a folder, without what systems and editors leave behind and without the course's files."""
-        real = folder.resolve()
-        return sorted(
-            path
-            for path in folder.iterdir()
-            if not is_junk(path.name)
-            and not _NOT_WORK.fullmatch(path.name)
-            and real / path.name not in self._secrets
-        )
+        if folder not in self._listed:
+            found = sorted(path.name for path in folder.iterdir())
+            names = [name for name in found if not is_junk(name) and not _NOT_WORK.fullmatch(name)]
+            secrets = {
+                path.name for path in self._secrets if path.name in names and path.parent == folder.resolve()
+            }
+            self._listed[folder] = [folder / name for name in names if name not in secrets]
+        return list(self._listed[folder])
 
     def damage_among(self, files: Iterable[Path]) -> str | None:
         broken = self._damaged.intersection(files)
