@@ -22,8 +22,11 @@ nav:
   - Instructors:
       - docs/instructors.md
       - docs/judging.md
+      - docs/rubric.md
       - docs/questions.md
       - docs/model.md
+      - docs/hub-courses.md
+      - docs/other-languages.md
       - docs/gradescope.md
       - docs/from-nbgrader.md
       - docs/from-otter.md
@@ -39,10 +42,17 @@ nav:
       - docs/cluster.md
       - docs/security.md
   - Reference:
-      - docs/rubric.md
+      - docs/test-types.md
+      - docs/rubric-keys.md
+      - docs/rubric-formats.md
+      - docs/handout.md
       - docs/functions.md
       - docs/programs.md
       - docs/standard-review.md
+      - docs/gradebook-format.md
+      - docs/lms-formats.md
+      - docs/hub-reference.md
+      - docs/confinement.md
       - docs/commands.md
       - docs/python.md
       - docs/rest-api.md

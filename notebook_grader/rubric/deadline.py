@@ -22,6 +22,7 @@ class LatePolicy(Frozen):
     percent_per_hour: Percent = 0
     """For each hour that has begun."""
     max_percent: Percent = 100
+    """The most that those three take together."""
     grace_minutes: float = Field(default=0, ge=0, le=1e6)
     """Work within this time is not late. Past it, lateness counts from the due date."""
     zero_after_days: float | None = Field(default=None, ge=0, le=1e4)

@@ -11,7 +11,8 @@ from notebook_grader.checks.registry import TEMPLATES
 from notebook_grader.readers.native.schema import rubric_schema
 
 DOCS = Path(__file__).parents[2] / "docs"
-REFERENCE = (DOCS / "rubric.md").read_text(encoding="utf-8")
+PAGES = "rubric.md", "test-types.md", "rubric-formats.md", "other-languages.md"
+REFERENCE = "".join((DOCS / name).read_text(encoding="utf-8") for name in PAGES)
 BLOCKS = re.findall(r"(?ms)^```(\w+)\n(.*?)^```", REFERENCE)
 SUFFIXES = {"yaml": "yaml", "json": "json", "markdown": "md"}
 EXAMINE = """

@@ -30,6 +30,7 @@ class AiRubric(Check):
     mark_scheme: str = ""
     """How to mark it, or a model answer. Neither students nor the request for their hint get it."""
     all_or_nothing: bool = False
+    """No partial credit."""
 
     def judge(self, context: Context, prepared: Any) -> Outcome | Criterion:
         prose, code = _prose(context), tuple(s for s in context.segments if s.cell is not None)

@@ -23,6 +23,7 @@ class RunCode(CodeCheck):
     source_key = "code"
 
     code: str = Field(pattern=r"\S")
+    """It runs in the student's process, after the question's cells."""
 
     def python_problem(self) -> str | None:
         """Also code that looks like a check and can never fail."""

@@ -1,4 +1,4 @@
-"""The gradebook's tables. docs/gradebook.md describes them."""
+"""The gradebook's tables. docs/gradebook-format.md describes them."""
 
 import sqlite3
 

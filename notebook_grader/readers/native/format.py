@@ -35,6 +35,7 @@ class ReviewParameters(Frozen):
     """The standard review: correctness, runs and comments."""
 
     weights: ReviewWeights | None = None
+    """In place of the rubric's `review`, for this test."""
 
 
 class TestEntry(Frozen):
@@ -43,13 +44,15 @@ class TestEntry(Frozen):
     type: str = ""
     """The test function. By default, its name."""
     name: str = ""
+    """What the result calls it."""
     description: str = ""
     """A note for whoever reads the rubric."""
     weight: Weight = 100
+    """Its share among its siblings."""
     hidden: bool = False
     """Students see its score, and nothing else of it."""
     file: str | None = None
-    """The one submitted file to look at."""
+    """The one submitted notebook or source file that it is about. If that is missing, the test fails."""
 
 
 class Group(Frozen):
@@ -95,7 +98,9 @@ class QuestionEntry(Group):
     id: Name
     """What the notebook calls it, such as 1, 3b or 1.10."""
     points: Weight
+    """What it is worth."""
     prompt: str = ""
+    """Its text, which helps to find the answer and is shown to the model."""
     inputs: tuple[str, ...] | None = None
     """What `input()` gets when the notebook is run from top to bottom. By default it is worked out."""
     validates_input: bool = False
@@ -103,9 +108,9 @@ class QuestionEntry(Group):
     limits: Limits | None = None
     """Those given replace the rubric's, for this question."""
     deductions: tuple[DeductionEntry, ...] = Field(default=(), max_length=50)
-    """What a model chooses among, when it marks an answer that running has left open."""
+    """Each `{points, text}`. A model chooses among them, where running has left an answer open."""
     also_accept: tuple[Name | AcceptedAnswer, ...] = Field(default=(), max_length=50)
-    """Other right answers, each as code to run in place of the solution's."""
+    """Other right answers, each as code to run in place of the solution's, or as `{setup, code}`."""
     given_code: tuple[str, ...] = ()
     """The handout's code cells above the question. `release` writes them, so that they count as no answer."""
     given_text: tuple[str, ...] = ()
@@ -116,6 +121,7 @@ class RubricEntry(Frozen):
     """A rubric for notebook-grader."""
 
     title: str = ""
+    """By default, the file's name."""
     description: str = ""
     """A note for whoever reads the rubric."""
     solution: Name | None = None
@@ -129,8 +135,11 @@ class RubricEntry(Frozen):
     kernel: Name | None = None
     """The kernelspec to grade on, in place of the one that each notebook names."""
     limits: Limits = Limits()
+    """What student code may use."""
     allow: Permissions = Permissions()
+    """What student code may reach."""
     review: ReviewWeights = ReviewWeights()
+    """The standard review's weights: `correctness` (45), `runs` (45) and `comments` (10)."""
     max_points: Weight | None = None
     """By default the sum of the questions' points or, without questions, 100."""
     due: Name | None = None
@@ -138,6 +147,7 @@ class RubricEntry(Frozen):
     timezone: Name | None = None
     """The course's, such as Europe/Berlin. It is needed unless `due` names one."""
     late: LatePolicy | None = None
+    """What late work loses."""
     extensions: dict[str, Name] = Field(default_factory=dict)
     """Later due dates, by a student's name in the gradebook or their LMS id."""
     test_library: str = ""

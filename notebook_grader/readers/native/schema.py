@@ -58,10 +58,10 @@ def rubric_schema() -> dict[str, Any]:
     root = shapes.pop(RubricEntry.__name__)
     extra = {"anyOf": [_reference(ExtraEntry), {"type": "null"}]}
     root["properties"] |= {
-        "questions": _list_of(QuestionEntry),
-        "base": _reference(BaseEntry),
-        "bonus": extra,
-        "penalty": extra,
+        "questions": _list_of(QuestionEntry) | {"description": "The questions, weighted by their points."},
+        "base": _reference(BaseEntry) | {"description": "A tree of subjects and tests."},
+        "bonus": extra | {"description": "Tests that add up to `weight` percent."},
+        "penalty": extra | {"description": "Tests that take away up to `weight` percent."},
         "setup": {
             "type": "object",
             "description": "`required_files` and `setup_commands`, or these by language.",
