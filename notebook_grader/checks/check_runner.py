@@ -26,7 +26,7 @@ from .memo import Memo
 from .notebook_sets import joined, not_handed_in
 from .other_solutions import with_other_solutions
 from .registry import check_types
-from .rematch import rematch
+from .rematch import rematch, without_doubtful_losses
 from .reporting.evidence import evidence_of
 from .targets import in_other_file, targets_of
 from .template import Check
@@ -63,16 +63,13 @@ class CheckRunner(RunsChecks):
     ) -> tuple[Submission, Findings]:
         """The submission comes back with the cells that running has moved to other questions."""
         findings = self._apply_tests(submission, rubric, cancel, on_findings, only)
-        if only is not None or rubric.handouts or not (layout := locate(submission, rubric)).alternatives:
-            return submission, findings
 
         def run(tried: Submission, tests: Set[str] | None) -> Findings:
             return self._apply_tests(tried, rubric, cancel, None, tests)
 
-        proven = rematch(submission, rubric, layout, findings, run)
-        if not proven.moved and not proven.ruled_out:
-            return submission, findings
-        return proven, run(proven, None).model_copy(update={"moved": proven.moved})
+        if only is None and not rubric.handouts:
+            submission, findings = rematch(submission, rubric, locate(submission, rubric), findings, run)
+        return submission, without_doubtful_losses(findings, rubric)
 
     def _apply_tests(
         self,

@@ -1,3 +1,3 @@
 """Finds which cells of a notebook answer which question."""
 
-__all__ = ["answers", "handout", "outline"]
+__all__ = ["answers", "cell_names", "handout", "outline"]

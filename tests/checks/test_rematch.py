@@ -50,6 +50,15 @@ def test_a_second_try_at_one_question_may_be_the_answer_to_another(graded):
     assert graded(UP, OWN_DOWN)[1] == [([0], 1, 0), ([1], 1, 0)]
 
 
+def test_a_wrong_answer_loses_its_points_once_no_other_code_may_be_the_answer(graded):
+    assert graded("print('up')", DOWN)[1] == [([0], 0, 0), ([1], 1, 0)]
+
+
+def test_a_match_that_stays_in_doubt_loses_no_points(graded):
+    broken = f"# Question 1\n{UP}\n# Question 2\nprint(3"
+    assert graded(broken)[1] == [([0], 0, 1), ([0], 0, 1)]
+
+
 def test_a_blank_is_settled_once_no_spare_code_answers_it(graded):
     by_text, after = graded(f"# Question 1\n{UP}", "print(1, 2, 3, sep='\\n')")
     assert after[1][1:] == (0, 0) and by_text[0][0] == 0

@@ -108,7 +108,7 @@ class TestLabels:
 
     def test_a_forgotten_heading(self):
         layout = locate(submission(f"# Q1\n{CELSIUS}", VOWELS, f"# Q3\n{LEAP}"), by_prompt())
-        assert (owners(layout), doubted(layout)) == (["1", "2", "3"], ["2"])
+        assert (owners(layout), doubted(layout)) == (["1", "2", "3"], [])
 
     def test_an_empty_answer_under_its_heading_is_plainly_unanswered(self):
         cells = markdown("# Q1"), "# YOUR CODE HERE", markdown("# Q2"), "print(2)", "print(22)"
@@ -159,7 +159,7 @@ class TestNames:
     def test_a_second_try_further_down_is_the_answer(self):
         assert placed(by_name("double", "halve"), DOUBLE, HALVE, DOUBLE) == ["1", "2", "1"]
         layout = locate(submission(f"# Q1\n{DOUBLE}", f"# Q2\n{HALVE}", DOUBLE), by_name("double", "halve"))
-        assert (owners(layout), doubted(layout)) == (["1", "2", "1"], ["1"])
+        assert (owners(layout), doubted(layout)) == (["1", "2", "1"], [])
 
     def test_a_corrected_variable_is_the_answer(self):
         cells = "total = sum([1])", "mean = max([2])", "total = sum([1, 2])"

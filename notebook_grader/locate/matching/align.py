@@ -8,7 +8,7 @@ from .items import NotebookItem
 from .reference import QuestionIndex, question_of, slot_of
 from .scorer import Scorer
 from .sharing import share_with
-from .solver import best_slots
+from .solver import best_slots, regrets
 
 MOST_PAIRS = 2_000_000
 _PART_OF_CELL = 0.6
@@ -42,7 +42,7 @@ def _second_look(scorer: Scorer, pins: Mapping[int, int], wanted: set[int]) -> S
     }
     if not alike:
         return scorer
-    before = [item.question for item in items]
+    before, costs = [item.question for item in items], scorer.regrets
     missing = set(unanswered(items, reference))
     finer = cut_items(items, lambda item, block: independent_cuts(block) if item in alike else [])
     if len(finer) * len(reference.questions) > MOST_PAIRS:
@@ -52,6 +52,7 @@ def _second_look(scorer: Scorer, pins: Mapping[int, int], wanted: set[int]) -> S
         return second
     for item, question in zip(items, before, strict=True):
         item.question = question
+    scorer.regrets = costs
     return scorer
 
 
@@ -67,6 +68,7 @@ def _solve(scorer: Scorer, pins: Mapping[int, int], wanted: set[int]) -> Scorer:
     free = [item for item in items if item.cell not in pins and (item.block or scorer.evidence[item].heading)]
     choices = list(scorer.choices(free, set(map(slot_of, pins.values())), wanted))
     slots = dict(zip(free, best_slots(choices), strict=True))
+    scorer.regrets = dict(zip(free, regrets(choices), strict=True))
     question, is_pinned = None, False
     for item in items:
         evidence = scorer.evidence[item]

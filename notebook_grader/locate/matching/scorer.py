@@ -49,6 +49,8 @@ class Scorer:
         )
         self._headings = Headings(reference, self.evidence)
         self.headed = self._headings.headed
+        self.regrets: dict[NotebookItem, Sequence[float]] = {}
+        """Once it is solved: by slot, what it would cost to put an item there. Pinned items have none."""
         self._recent: list[CodeBlock] = []
         """The last block, with those that it holds to."""
         self._answered: set[int] = set()

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Mapping, Sequence
+from operator import add
 from typing import NamedTuple
 
 _SKIP = 0.06
@@ -28,13 +29,7 @@ def best_slots(choices: Sequence[SlotGains]) -> list[int]:
     """A slot for each item, so that the sum of their gains, less the cost of moves, is highest."""
     if not choices:
         return []
-    totals = [-min(_SKIP * slot, _JUMP) for slot in range(len(choices[0].base))]
-    history = []
-    for choice in choices:
-        history.append(array("d", totals))
-        totals = [total + base for total, base in zip(_arrivals(totals, choice), choice.base, strict=True)]
-        for slot, score in choice.scores.items():
-            totals[slot] += score
+    *history, totals = _totals(choices)
     path = [totals.index(max(totals))]
     for before, choice in zip(history[:0:-1], choices[:0:-1], strict=True):
         # Any slot can be reached from the best one, so those far behind it need no look.
@@ -42,6 +37,36 @@ def best_slots(choices: Sequence[SlotGains]) -> list[int]:
         near = (slot for slot, total in enumerate(before) if total >= least)
         path.append(max(near, key=lambda slot: before[slot] + _move(slot, path[-1], choice)))
     return path[::-1]
+
+
+def regrets(choices: Sequence[SlotGains]) -> list[Sequence[float]]:
+    """For each item and slot, by how much the best alignment that puts it there misses the best of all."""
+    above = _totals(choices)
+    found: list[Sequence[float]] = []
+    below = [0.0] * len(above[0])
+    for totals, choice in zip(above[:0:-1], choices[::-1], strict=True):
+        through = list(map(add, totals, below))
+        found.append(array("d", map(max(through).__sub__, through)))
+        # A move costs the same when both the items and the slots are reversed.
+        below = _arrivals(_with_gains(below, choice)[::-1], choice)[::-1]
+    return found[::-1]
+
+
+def _totals(choices: Sequence[SlotGains]) -> list[Sequence[float]]:
+    """Before any item and after each, the best total that ends in each slot."""
+    totals = [-min(_SKIP * slot, _JUMP) for slot in range(len(choices[0].base) if choices else 0)]
+    history: list[Sequence[float]] = [totals]
+    for choice in choices:
+        totals = _with_gains(_arrivals(totals, choice), choice)
+        history.append(array("d", totals))
+    return history
+
+
+def _with_gains(totals: list[float], choice: SlotGains) -> list[float]:
+    totals = list(map(add, totals, choice.base))
+    for slot, score in choice.scores.items():
+        totals[slot] += score
+    return totals
 
 
 def _move(start: int, end: int, choice: SlotGains) -> float:
