@@ -95,7 +95,8 @@ class _Trials:
         """The first ones that share no question and no cell, so that one run can try them all."""
         batch, taken = [], set[str | int]()
         for alternative in alternatives:
-            if taken.isdisjoint(own := {*self._concerned(alternative), *alternative}):
+            own: set[str | int] = {*self._concerned(alternative), *alternative}
+            if taken.isdisjoint(own):
                 batch.append(alternative)
                 taken |= own
         return batch

@@ -1,8 +1,7 @@
 """Finds which of a notebook's code and text answers each of a rubric's questions."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -10,65 +9,58 @@ from pathlib import Path
 from ..analysis.code_blocks import join
 from ..analysis.vocabulary import is_open_question
 from ..errors import SubmissionError
+from ..frozen import Same
 from ..rubric.model import Question, Rubric
-from ..submission.model import Answer, Layout, Notebook, Segment, Submission
+from ..submission.model import Answer, Cell, Layout, Notebook, Segment, Submission
 from ..submission.notebook import read_notebook
 from ..submission.notebook_set import handout_for
 from .cell_names import name_cells
 from .handout.align import align_with_handout
+from .matching.align import unanswered
 from .matching.doubts import Doubts
 from .matching.items import NotebookItem, is_pasted_prompt
 from .matching.match import Matching, NotebookRole, match
 from .matching.reference import QuestionIndex
 from .outline.outline import NotebookOutline, outline
+from .skeleton import filled_in, skeleton_of
 
 
 def locate(submission: Submission, rubric: Rubric) -> Layout:
-    notebook = read_notebook(submission)
+    return _locate(Same(submission), Same(read_notebook(submission)), Same(rubric))
+
+
+@lru_cache(maxsize=4)  # Several stages ask about one submission in turn.
+def _locate(handed_in: Same[Submission], read: Same[Notebook], asked: Same[Rubric]) -> Layout:
+    submission, notebook, rubric = handed_in.value, read.value, asked.value
     if rubric.handouts:
         return align_with_handout(notebook, handout_for(submission, notebook, rubric))
-    role = _role(submission, rubric)
-    found, matched = _match_notebook(
-        _Request(
-            notebook,
-            tuple((cell.kind, cell.source) for cell in notebook.cells),
-            notebook.language,
-            rubric.questions,
-            rubric.solution if role == "copy" else None,
-            rubric.revision,
-            tuple(_pins(notebook, rubric.questions, submission.pins | submission.moved).items()),
-            role,
-        )
-    )
-    # What the instructor's own notebook leaves unanswered is not somewhere else.
-    doubts = Doubts() if role == "solution" else matched.doubts
-    ids = [question.id for question in rubric.questions]
-    why = {ids[at]: text for at, text in doubts.by_question.items() if ids[at] not in submission.ruled_out}
-    for cell in notebook.cells:
-        if (chosen := submission.pins.get(cell.index)) and cell.pin not in ids:
-            why[chosen] = f"The model chose {name_cells([cell.index])} as its answer."
+    role, ids = _role(submission, rubric), [question.id for question in rubric.questions]
+    reference = _reference(rubric.questions, rubric.solution if role == "copy" else None, rubric.revision)
+    own_pins = {cell.index: pin for cell in notebook.cells if cell.metadata and (pin := cell.pin)}
+    pins = _pins(notebook, rubric.questions, submission.pins | submission.moved)
+    layout = _by_skeleton(notebook, reference) if role == "copy" and not pins else None
+    layout = layout or _layout(notebook, reference, pins, role)[0]
+    doubts: dict[str, str | None] = dict.fromkeys(submission.ruled_out)
+    for cell, chosen in submission.pins.items():
+        if own_pins.get(cell) not in ids:
+            doubts[chosen] = f"The model chose {name_cells([cell])} as its answer."
     stale = [
-        f"The pin on {name_cells([cell.index])} names no question of the rubric: {cell.pin[:40]}"
-        for cell in notebook.cells
-        if cell.pin is not None and cell.pin not in ids
+        f"The pin on {name_cells([cell])} names no question of the rubric: {pin[:40]}"
+        for cell, pin in own_pins.items()
+        if pin not in ids
     ]
-    return Layout(
-        kernel=notebook.kernel,
-        language=notebook.language,
-        segments=_segments(found, matched.items, ids),
-        answers={
-            name: Answer(
-                prose="\n\n".join(text for _, text in matched.prose.get(position, ())),
-                prose_cells=tuple(dict.fromkeys(cell for cell, _ in matched.prose.get(position, ()))),
-                doubt=why.get(name),
-            )
-            for position, name in enumerate(ids)
-        },
-        flags=(*stale, *doubts.flags),
-        left_over=tuple(sorted(set(doubts.left_over))),
-        alternatives=tuple({cell: ids[at] for cell, at in each.items()} for each in doubts.alternatives),
-        ran_cleanly=frozenset(cell.index for cell in notebook.cells if cell.ran_cleanly),
-        python=notebook.python,
+    answers = {
+        name: answer.model_copy(update={"doubt": doubts[name]}) if name in doubts else answer
+        for name, answer in layout.answers.items()
+    }
+    return layout.model_copy(
+        update={
+            "answers": answers,
+            "flags": (*stale, *layout.flags),
+            "kernel": notebook.kernel,
+            "python": notebook.python,
+            "ran_cleanly": frozenset(cell.index for cell in notebook.cells if cell.ran_cleanly),
+        }
     )
 
 
@@ -78,26 +70,56 @@ def _role(submission: Submission, rubric: Rubric) -> NotebookRole:
     return "solution" if submission.content is None and submission.notebook == rubric.solution else "copy"
 
 
-@dataclass(frozen=True)
-class _Request:
-    """All that a match depends on."""
+def _layout(
+    notebook: Notebook, reference: QuestionIndex, pins: Mapping[int, int], role: NotebookRole
+) -> tuple[Layout, Matching]:
+    found = outline(notebook, guess=role != "copy", subtasks=role != "copy")
+    matched = match(found, reference, pins, role)
+    # What the instructor's own notebook leaves unanswered is not somewhere else.
+    doubts = Doubts() if role == "solution" else matched.doubts
+    ids = [question.id for question in reference.questions]
+    layout = Layout(
+        language=notebook.language,
+        segments=_segments(found, matched.items, ids),
+        answers={
+            name: Answer(
+                prose="\n\n".join(text for _, text in matched.prose.get(position, ())),
+                prose_cells=tuple(dict.fromkeys(cell for cell, _ in matched.prose.get(position, ()))),
+                doubt=doubts.by_question.get(position),
+            )
+            for position, name in enumerate(ids)
+        },
+        flags=tuple(doubts.flags),
+        left_over=tuple(sorted(set(doubts.left_over))),
+        alternatives=tuple({cell: ids[at] for cell, at in each.items()} for each in doubts.alternatives),
+    )
+    return layout, matched
 
-    notebook: Notebook = field(compare=False)
-    cells: tuple[tuple[str, str], ...]
-    language: str
-    questions: tuple[Question, ...]
-    solution: Path | None
-    revision: str
-    pins: tuple[tuple[int, int], ...]
-    role: NotebookRole
+
+def _by_skeleton(notebook: Notebook, reference: QuestionIndex) -> Layout | None:
+    if (
+        notebook.language != "python"
+        or sum(c.kind != "code" for c in notebook.cells) < len(reference.questions) / 2
+    ):
+        return None
+    skeleton = skeleton_of(notebook, reference)
+    layout = _skeleton_layout(skeleton.cells, frozenset(skeleton.stand_ins), reference)
+    return layout and filled_in(layout, skeleton)
 
 
-@lru_cache(maxsize=4)  # Several stages ask about one submission in turn.
-def _match_notebook(request: _Request) -> tuple[NotebookOutline, Matching]:
-    sets_questions = request.role != "copy"
-    found = outline(request.notebook, guess=sets_questions, subtasks=sets_questions)
-    reference = _reference(request.questions, request.solution, request.revision)
-    return found, match(found, reference, dict(request.pins), request.role)
+@lru_cache(maxsize=64)
+def _skeleton_layout(
+    cells: tuple[tuple[str, str], ...], stand_ins: frozenset[int], reference: QuestionIndex
+) -> Layout | None:
+    """None unless every question is answered under its own heading, and every stand-in has a sure place."""
+    notebook = Notebook(
+        cells=tuple(Cell(index=at, kind=kind, source=text) for at, (kind, text) in enumerate(cells))
+    )
+    layout, matched = _layout(notebook, reference, {}, "copy")
+    own = [item for item in matched.items if item.block and item.cell in stand_ins]
+    is_sure = len(own) == len(stand_ins) and all(item.is_sure and not item.also for item in own)
+    is_whole = all(question in matched.prose for question in unanswered(matched.items, reference))
+    return layout if is_sure and is_whole and matched.doubts == Doubts() else None
 
 
 @lru_cache(maxsize=16)
@@ -125,8 +147,8 @@ def _reference(questions: tuple[Question, ...], solution: Path | None, _revision
 def _pins(notebook: Notebook, questions: Sequence[Question], chosen: dict[int, str]) -> dict[int, int]:
     """By cell, its question's position. A person's pin outranks what was `chosen` for the cell."""
     positions = {question.id: position for position, question in enumerate(questions)}
-    named = ((c.index, c.pin if c.pin in positions else chosen.get(c.index)) for c in notebook.cells)
-    return {cell: positions[name] for cell, name in named if name in positions}
+    own = {cell.index: cell.pin for cell in notebook.cells if cell.metadata and cell.pin in positions}
+    return {cell: positions[name] for cell, name in (chosen | own).items() if name in positions}
 
 
 def _segments(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ..errors import SubmissionError
+from ..frozen import Same
 from ..rubric.programs import LANGUAGES, language_of_file
 from .model import Cell, Notebook, Submission
 
@@ -50,17 +51,30 @@ def read_notebook(submission: Submission) -> Notebook:
         own = LANGUAGES[language_of_file(path.name) or "python"].name
         return Notebook(cells=(only,), language=own, metadata={"language": own})
     if submission.content is not None:
-        return _notebook(submission.content, name)
+        return _from_content(Same(submission.content), name)
     path = submission.notebook
-    if path and path.is_file() and (status := path.stat()).st_size > _SLOW_TO_READ:
-        return _remembered(path, name, (status.st_ino, status.st_size, status.st_ctime_ns))
-    return _notebook(_load(path, name), name)
+    if path is None or not path.is_file():
+        raise SubmissionError(f"{name} is not there, or is not a file.")
+    if (status := path.stat()).st_size > _SLOW_TO_READ:
+        return _from_large_file(path, name, (status.st_ino, status.st_size, status.st_ctime_ns))
+    return _from_bytes(_bytes(path, name), name)
+
+
+# Several stages read a notebook in turn.
+@lru_cache(maxsize=2)
+def _from_content(content: Same[dict[str, Any]], name: str) -> Notebook:
+    return _notebook(content.value, name)
 
 
 @lru_cache(maxsize=4)
-def _remembered(path: Path, name: str, _stamp: tuple[int, ...]) -> Notebook:
-    """Several stages read a notebook, and most of a large one is outputs."""
-    return _notebook(_load(path, name), name)
+def _from_bytes(data: bytes, name: str) -> Notebook:
+    return _notebook(_decoded(data, name), name)
+
+
+@lru_cache(maxsize=4)
+def _from_large_file(path: Path, name: str, _stamp: tuple[int, ...]) -> Notebook:
+    """Most of it is outputs, which are not worth keeping or reading again."""
+    return _notebook(_decoded(_bytes(path, name), name), name)
 
 
 def _notebook(content: Any, name: str) -> Notebook:
@@ -96,18 +110,19 @@ def read_source(path: Path, name: str) -> str:
     return text
 
 
-def _load(path: Path | None, name: str) -> Any:
-    if path is None or not path.is_file():
-        raise SubmissionError(f"{name} is not there, or is not a file.")
+def _bytes(path: Path, name: str) -> bytes:
     try:
         if (size := path.stat().st_size) > MAX_FILE_MB * 2**20:
             raise SubmissionError(
                 f"{name} is {size / 2**20:,.0f} MB. The limit is {MAX_FILE_MB} MB: "
                 "clear its outputs and save it again."
             )
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise SubmissionError(f"{name} cannot be read: {error.strerror}.") from error
+
+
+def _decoded(data: bytes, name: str) -> Any:
     # Each takes some 60 bytes of memory, however few it has in the file.
     if len(data) > _MAX_VALUES and sum(map(data.count, (b",", b"[", b"{"))) > _MAX_VALUES:
         raise SubmissionError(

@@ -310,3 +310,19 @@ def test_too_many_blocks_and_questions_are_refused():
 def test_a_cell_that_is_pinned_away_leaves_no_question_behind():
     given = submission("print(1)", code("print(2)", notebook_grader={"question": "1"}), "print(3)")
     assert cells_by_question(locate(given, rubric_from_notebook(given))) == {"1": [0, 1], "3": [2]}
+
+
+def test_copies_with_one_skeleton_each_get_their_own_code(located):
+    def copy(*answers):
+        return [*OPENING, *(cell for ask, own in zip(ASK, answers, strict=True) for cell in (ask, *own))]
+
+    first = located(TABLES, copy(*([own] for own in OWN)))
+    second = located(TABLES, copy([OWN[0], "df.info()"], *([own] for own in ANSWER[1:])))
+    assert [segment.source for segment in first.segments] == [OPENING[1], *OWN]
+    assert [segment.source for segment in second.segments] == [OPENING[1], OWN[0], "df.info()", *ANSWER[1:]]
+    assert cells_by_question(second) == {"1": [3, 4], "2": [6], "3": [8], "4": [10], "5": [12]}
+
+
+def test_a_function_under_the_wrong_heading_is_found_though_all_headings_are_kept(located):
+    layout = located(LESSON, [*LESSON[:3], f"{LESSON[3]}\n# Exercise 2\n{LESSON[11]}", *LESSON[4:11]])
+    assert cells_by_question(layout)["2"] == [3]

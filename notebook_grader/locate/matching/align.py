@@ -84,6 +84,7 @@ def _solve(scorer: Scorer, pins: Mapping[int, int], wanted: set[int]) -> Scorer:
         elif item in slots:
             question = question_of(slots[item])
         item.question = question
+        item.is_sure = item in slots and evidence.is_headed_as(slots[item])
     return scorer
 
 

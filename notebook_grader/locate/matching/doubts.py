@@ -124,7 +124,7 @@ def _rivals(
 
 
 def _swaps(scorer: Scorer, answers: dict[int, list[NotebookItem]]) -> Iterator[tuple[float, Alternative]]:
-    """Two answers that may each be the other's. Their cost ranks them ahead of the moves that they combine."""
+    """Two answers that may each be the other's. They rank ahead of the two moves that they combine."""
     costs = {
         question: list(map(min, zip(*(scorer.regrets.get(item, ()) for item in own), strict=False)))[1::2]
         for question, own in answers.items()

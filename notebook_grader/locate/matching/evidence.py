@@ -37,6 +37,11 @@ class ItemScores:
     passed: list[int] = field(default_factory=list)
     """Of the slots that it resembles, those that were plainly answered further up."""
 
+    def is_headed_as(self, slot: int) -> bool:
+        """Whether it is the first code under a clear heading for this slot, and for no other."""
+        is_clear = self.is_first and not self.listed and strongest(self.above) >= CLEAR_HEADING
+        return is_clear and leaders(self.above, 0.9) == [slot]
+
     def total(self) -> Scores:
         total = dict(self.above)
         for scores in (self.content, self.names):

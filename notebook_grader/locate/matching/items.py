@@ -30,6 +30,8 @@ class NotebookItem:
     question: int | None = None
     """The position in the rubric of the question that it belongs to."""
     also: list[int] = field(default_factory=list)
+    is_sure: bool = False
+    """Its heading alone puts it where it is, or it can answer only the one question."""
 
     @cached_property
     def text(self) -> str:

@@ -41,6 +41,7 @@ def match(
         own = [pins[item.cell]] if item.cell in pins else [owners[at] for at in sections if at in owners]
         if own and (item.cell in pins or not reference.is_given(item)):
             item.question, *item.also = dict.fromkeys(own)
+            item.is_sure = True
     prose = written_answers(items, reference)
     preamble = [item for section, item in placed if section is None and not reference.is_given(item)]
     return Matching(items, prose, preamble_doubts(preamble, items, reference, prose))

@@ -157,9 +157,20 @@ class QuestionIndex:
 
     def is_given(self, item: NotebookItem) -> bool:
         """Whether it is code that the solution has, unchanged, outside all its answers."""
-        slots = self.same_code.get(squeezed(item.block.code)) if item.block else None
-        return bool(slots) and not any(slot % 2 for slot in slots or ())
+        return item.block is not None and {slot % 2 for slot in self._slots_with(item.block)} == {0}
 
     def is_given_data(self, block: CodeBlock, question: int | None) -> bool:
-        given = self.given_data.get(question, ())
-        return bool(given) and block.is_setup and all(squeezed(s.code) in given for s in block.statements())
+        if not (given := self.given_data.get(question)):
+            return False
+        rest = squeezed(block.code)
+        for statement in sorted(given, key=len, reverse=True):
+            rest = rest.replace(statement, "")
+        return not rest
+
+    def was_handed_out(self, block: CodeBlock) -> bool:
+        """Whether it may be given code, or the data of a question."""
+        is_given = any(slot % 2 == 0 for slot in self._slots_with(block))
+        return is_given or any(self.is_given_data(block, question) for question in self.given_data)
+
+    def _slots_with(self, block: CodeBlock) -> Collection[int]:
+        return self.same_code.get(squeezed(block.code), ()) if self.same_code else ()
