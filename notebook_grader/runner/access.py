@@ -58,14 +58,14 @@ def grants_for(
 ) -> dict[str, list[str]]:
     """Landlock can only allow. A root that holds something private is allowed entry by entry, around it."""
     within = tuple(f"{root}{os.sep}" for root in roots)
-    real = {os.path.realpath(path) for path in private} | _always_private(roots)
+    real = {os.path.realpath(path) for path in set(private)} | _always_private(roots)
     readable = _readable(roots, frozenset(path for path in real if path.startswith(within)))
     return {"list": [entry for entry in import_path if entry], "read": [*readable, *_ABOUT_THE_MACHINE]}
 
 
 def allowed_grants(allow: Permissions, private: Iterable[Path]) -> dict[str, list[str]]:
     """The folders that a rubric allows. What is private within them, such as the solution, stays closed."""
-    secrets = {path.resolve() for path in private}
+    secrets = {path.resolve() for path in private} if allow.read or allow.write else set()
     grants: dict[str, list[str]] = {"list": [], "read": [], "write": []}
     for folder in map(Path.resolve, allow.read):
         within = frozenset(str(secret) for secret in secrets if folder in secret.parents)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import linecache
 import re
 import socket
 import traceback
@@ -65,10 +66,11 @@ def _missing_file(error: BaseException) -> str | None:
 
 def _needs_a_gpu(error: BaseException) -> bool:
     """Libraries have no common type for this. A notebook may also assert that there is one."""
-    text = traceback.format_exception_only(type(error), error)
+    text = describe(error, _LONGEST_MESSAGE)
     if isinstance(error, AssertionError):
-        text += traceback.format_tb(error.__traceback__, limit=-1)
-    return bool(_NO_GPU.search("".join(text)))
+        for frame, line in list(traceback.walk_tb(error.__traceback__))[-1:]:
+            text += linecache.getline(frame.f_code.co_filename, line)
+    return bool(_NO_GPU.search(text))
 
 
 def _is_environment(error: BaseException | None) -> bool:

@@ -15,7 +15,6 @@ import sys
 import traceback
 from contextlib import suppress
 from importlib.util import MAGIC_NUMBER
-from pathlib import Path
 from typing import NoReturn
 
 from . import linux, process_tree, scratch, semaphores, tamper_guard, warm_up
@@ -116,8 +115,9 @@ def _confine(request: Message, guard: SignalGuard | None) -> None:
     ]:
         with suppress(ValueError):  # The limit is tighter already.
             resource.setrlimit(limit, (value, value))
-    with suppress(OSError):  # When memory runs out, the system is to kill this and not the grader.
-        Path("/proc/self/oom_score_adj").write_text("1000")
+    # When memory runs out, the system is to kill this and not the grader.
+    with suppress(OSError), open("/proc/self/oom_score_adj", "wb", buffering=0) as score:
+        score.write(b"1000")
     if request["namespaces"]:
         linux.make_read_only(request["mounts"], request["disk_mb"], terminals=bool(request["argv"]))
     if request["account"]:

@@ -18,7 +18,7 @@ class MemoryLimit:
         self._megabytes = 0
         self._at_start: int | None = None
         if resource and sys.platform == "linux":
-            with suppress(OSError), open("/proc/self/statm", "rb") as sizes:
+            with suppress(OSError), open("/proc/self/statm", "rb", buffering=0) as sizes:
                 self._at_start = int(sizes.read().split()[5]) * resource.getpagesize()
 
     def set(self, megabytes: int) -> None:

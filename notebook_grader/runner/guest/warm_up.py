@@ -23,7 +23,8 @@ def _use_pyplot(pyplot: Any) -> None:
 
 
 def _use_sklearn(validation: Any, pandas: Any) -> None:
-    validation.validate_data(sys.modules["sklearn.base"].BaseEstimator(), pandas.DataFrame({"size": [1.5]}))
+    table = pandas.DataFrame({"size": [1.5, 2.5]})
+    validation.validate_data(sys.modules["sklearn.base"].BaseEstimator(), table, table["size"])
 
 
 _FIRST_USES: dict[tuple[str, ...], Any] = {
