@@ -20,7 +20,7 @@ class Guidance:
     """Both mappings are by question id."""
 
     deductions: Mapping[str, Sequence[ListedDeduction]] = field(default_factory=dict)
-    """The TAs' lists, which add to the rubric's."""
+    """The TAs' lists, which start as the rubric's and stand in for them."""
     examples: Mapping[str, Sequence[MarkedAnswer]] = field(default_factory=dict)
     marked: frozenset[str] = frozenset()
     """The questions of this submission that a TA has settled, and that are therefore not sent."""

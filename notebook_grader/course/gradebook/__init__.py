@@ -8,6 +8,7 @@ from ...errors import UsageError
 from ...rubric.model import Rubric
 from .assignment import Assignment
 from .database import Database
+from .decisions import BY_RUBRIC
 from .fingerprints import digest_of_tests
 from .migration import upgrade
 
@@ -83,7 +84,9 @@ class Gradebook(AbstractContextManager["Gradebook"]):
             if len(same) == 1 and rubric.path and rubric.path.name == Path(name).name:
                 sql.execute("UPDATE assignments SET name = ? WHERE id = ?", [name, same[0].key])
                 return f"The rubric {same[0].name} is now {name}. Its results and marks moved with it."
-            marked = ", ".join(each.name for each in orphans if each.log.actions(most=1))
+            marked = ", ".join(
+                each.name for each in orphans if any(action.by != BY_RUBRIC for action in each.log.actions())
+            )
         if not marked:
             return None
         return (

@@ -5,6 +5,8 @@ from datetime import datetime
 from ...frozen import Frozen
 from ...scoring.findings import Evidence
 
+BY_RUBRIC = "the rubric"
+"""Stands for a person in what the rubric decided."""
 WHOLE = ""
 """In place of a question's id: the whole submission."""
 

@@ -18,6 +18,7 @@ from ...scoring.result import Result
 from ..gradebook.assignment import Assignment
 from ..gradebook.database import GradebookError
 from ..hand_in import HandIn
+from ..marking.rubric_deductions import list_rubric_deductions
 from ..workers.base import Workers
 from .grader import GradedSubmission, Grader
 from .register import Enrolled, enrol
@@ -67,6 +68,8 @@ def grade_class(
     """
     cancel = cancel or Cancel()
     report = on_progress or (lambda progress, result: None)
+    if rubric:
+        list_rubric_deductions(assignment, rubric)
     grader = Grader(assignment, rubric, workers, reviewer, regrade, _folders_of(hand_ins))
     to_do: deque[Enrolled] = deque()
     unchanged = []

@@ -12,7 +12,7 @@ from ...review.prompt.work_text import WorkText
 from ...rubric.model import ListedDeduction, Rubric
 from ...submission.model import Submission
 from ..gradebook.assignment import Assignment
-from ..gradebook.decisions import WHOLE, ManualGrade
+from ..gradebook.decisions import WHOLE, Deduction, ManualGrade
 from ..gradebook.final_result import before_lateness
 from ..gradebook.records import Record
 from ..gradebook.remarks import deductions_of
@@ -25,7 +25,8 @@ _LONGEST_REMARKS = 300
 
 def class_guidance(assignment: Assignment, rubric: Rubric | None) -> Guidance:
     """Each question's deductions, and a few of its answers with different marks, the latest first."""
-    deductions = defaultdict(list)
+    lists = assignment.log.find(Deduction, undone_too=True)
+    deductions: dict[str, list[ListedDeduction]] = {each.question: [] for each in lists}
     for each in deductions_in(assignment.log):
         deductions[each.question].append(ListedDeduction(share=each.points / each.out_of, text=each.text))
     examples: dict[str, list[MarkedAnswer]] = defaultdict(list)

@@ -13,6 +13,7 @@ __all__ = [
     "operations",
     "regrade_requests",
     "review_queue",
+    "rubric_deductions",
     "rulings",
     "sheet_times",
     "statistics",
