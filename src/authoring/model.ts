@@ -12,7 +12,8 @@ import type {
 } from '../api/schema';
 
 export type Step =
-  | { kind: 'init' | 'check' | 'preview'; path: string; overwrite?: boolean }
+  | { kind: 'init'; path: string; withModel?: boolean; overwrite?: boolean }
+  | { kind: 'check' | 'preview'; path: string; overwrite?: boolean }
   | { kind: 'release'; path: string; folder: string; overwrite?: boolean };
 
 /** What a step came to. With neither a report nor a problem, it was stopped. */
@@ -206,7 +207,7 @@ export class Authoring {
         case 'release':
           return api.POST('/authoring/release', { body: { ...writing, folder: step.folder } });
         case 'init':
-          return api.POST('/authoring/init', { body: writing });
+          return api.POST('/authoring/init', { body: { ...writing, with_model: step.withModel } });
         default:
           return api.POST(`/authoring/${step.kind}`, { body: common });
       }

@@ -96,6 +96,9 @@ export const authoringPlugin: JupyterFrontEndPlugin<void> = {
     addCommand(CommandIDs.draft, trans.__('Draft Rubric from This File'), () =>
       authoring.source ? { kind: 'init', path: authoring.source } : null
     );
+    addCommand(CommandIDs.draftWithModel, trans.__('Draft Rubric with a Model'), () =>
+      authoring.source ? { kind: 'init', path: authoring.source, withModel: true } : null
+    );
     addCommand(CommandIDs.check, trans.__('Check Rubric'), () =>
       authoring.rubric ? { kind: 'check', path: authoring.rubric } : null
     );

@@ -105,6 +105,14 @@ function OutcomeView(props: IAuthoringViewProps & { outcome: IStepOutcome }) {
           </LinkButton>
         ))}
       </Notice>
+      {step.kind === 'init' && !step.withModel && /\.ipynb$/i.test(step.path) && (
+        <p className="jp-grader-Muted">
+          {trans.__('A model can read the questions and the solution, and propose more.')}{' '}
+          <LinkButton onClick={() => props.execute(CommandIDs.draftWithModel)}>
+            {trans.__('Draft again with a model')}
+          </LinkButton>
+        </p>
+      )}
       {report.notes.length > 0 && (
         <Notice tone="warn" title={trans.__('Worth a look')}>
           <Lines lines={report.notes} />

@@ -34,6 +34,8 @@ test('drafts, corrects, checks, previews and releases', async ({ page, tmpPath }
 
   await press('Draft rubric');
   await expect(panel).toContainText('Questions: 2, worth 20 points');
+  await press('Draft again with a model');
+  await expect(panel.locator('.jp-grader-Body')).toContainText('No model');
   await panel.locator('summary', { hasText: 'Question 2' }).click();
   await panel.getByRole('textbox', { name: 'Points' }).fill('4');
   await page.keyboard.press('Enter');

@@ -10,6 +10,7 @@ from pydantic import Field
 from ...authoring.accept import accept
 from ...authoring.describe import describe
 from ...authoring.draft import draft
+from ...authoring.model_draft import refine
 from ...authoring.release import preview, release
 from ...authoring.report import DescribedQuestion, Report
 from ...authoring.rubric_edits import set_on_question, set_on_test, strike
@@ -37,6 +38,11 @@ class AuthoringRequest(Frozen):
 class DraftRequest(AuthoringRequest):
     overwrite: bool = False
     """Replace what is there. Without it, the job ends with the reason `exists`."""
+
+
+class InitRequest(DraftRequest):
+    with_model: bool = False
+    """Send the questions and the solution to the server's model, which proposes settings and deductions."""
 
 
 class ReleaseRequest(DraftRequest):
@@ -123,17 +129,21 @@ async def accept_answer(services: Services, request: AcceptRequest) -> Started:
 
 
 @routes.add("POST", "/authoring/init", status=202, needs=(READ_FILES, WRITE_FILES, RUN_CODE))
-async def draft_rubric(services: Services, request: DraftRequest) -> Started:
+async def draft_rubric(services: Services, request: InitRequest) -> Started:
     """Start drafting rubric.yaml beside a solution notebook or a question paper."""
     source = await services.workspace.local(request.path)
     target = source.parent / "rubric.yaml"
-    return _start(
-        services,
-        request,
-        lambda check_runner, _, cancel: draft(
-            source, target, check_runner, cancel, overwrite=request.overwrite
-        ),
-    )
+
+    def step(check_runner: CheckRunner, reviewer: Reviewer, cancel: Cancel) -> Report:
+        if request.with_model and not reviewer.describe().ready:
+            raise UsageError(
+                "No model is set up. For Gemini, put GEMINI_API_KEY=your-key in a .env file in the folder "
+                "where Jupyter was started."
+            )
+        drafted = draft(source, target, check_runner, cancel, overwrite=request.overwrite)
+        return refine(drafted, target, check_runner, reviewer, cancel) if request.with_model else drafted
+
+    return _start(services, request, step)
 
 
 @routes.add("POST", "/authoring/check", status=202, needs=(READ_FILES, RUN_CODE))
