@@ -1,6 +1,7 @@
 """What a class will cost, worked out before anything is run or sent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import cycle
 
 from ..checks.blank import is_blank
 from ..checks.registry import check_types
@@ -17,6 +18,9 @@ from .prompt.presenter import Presenter
 from .prompt.request import batches, request_for, too_large
 
 _SAMPLE = 12
+_ONE_UNCLEAR_IN = 10
+"""Measured on classes that the tests had not been developed on: see docs/figures.md."""
+_MAY_BE_UNCLEAR = {"matches_result", "matches_solution", "same_behaviour"}
 _RUN_TOKENS_PER_ITEM = 200
 _OUTPUT_TOKENS_PER_ITEM = 120
 _THINKING_TOKENS_PER_REQUEST = 600
@@ -35,22 +39,23 @@ class Estimate(Frozen):
         cost = "cost unknown" if self.cost_usd is None else f"about ${max(self.cost_usd, 0.01):,.2f}"
         return (
             f"Estimate for {self.submissions:,} submissions with {self.model}: {self.requests:,} requests, "
-            f"{self.input_tokens + self.output_tokens:,} tokens, {cost}. Cached verdicts cost nothing; "
-            "figures, hints and answers that the tests leave unclear cost more."
+            f"{self.input_tokens + self.output_tokens:,} tokens, {cost}. That allows for tests leaving one "
+            f"answer in {_ONE_UNCLEAR_IN} unclear. Cached verdicts cost nothing; figures and hints cost more."
         )
 
 
 def estimate(
     model: str, price: Price | None, rubric: Rubric | None, submissions: Sequence[Submission]
 ) -> Estimate | None:
-    if rubric and not any(map(_is_judged_by_model, rubric.tests)):
+    if rubric and not any(_is_judged_by_model(t) or t.test.type in _MAY_BE_UNCLEAR for t in rubric.tests):
         return None
+    is_unclear = cycle([True] + [False] * (_ONE_UNCLEAR_IN - 1))
     size = min(_SAMPLE, len(submissions))
     requests = input_tokens = output_tokens = 0
     for submission in (submissions[position * len(submissions) // size] for position in range(size)):
         try:
             used = rubric or rubric_from_notebook(submission)
-            findings = _without_running(submission, used)
+            findings = _without_running(submission, used, is_unclear)
         except SubmissionError:
             continue  # It will fail, and cost nothing.
         items = Presenter(submission, used, findings).items()
@@ -75,14 +80,16 @@ def _is_judged_by_model(placed: PlacedTest) -> bool:
     return check_types()[placed.test.type].judged_by_model
 
 
-def _without_running(submission: Submission, rubric: Rubric) -> Findings:
+def _without_running(submission: Submission, rubric: Rubric, is_unclear: Iterator[bool]) -> Findings:
     layout = locate(submission, rubric)
     observations, criteria = {}, {}
     for placed in rubric.tests:
         code = layout.segments_of(placed.question) if placed.question else layout.segments
         answer = layout.answers.get(placed.question or "")
         prose = answer.prose if answer else ""
-        if not _is_judged_by_model(placed) or (not prose and is_blank(code)):
+        if not prose and is_blank(code):
+            continue
+        if not (_is_judged_by_model(placed) or (placed.test.type in _MAY_BE_UNCLEAR and next(is_unclear))):
             continue
         if placed.test.type == "review":
             observations[placed.question or ""] = Observation(answer="code", code=code, prose=prose)

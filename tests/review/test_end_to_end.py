@@ -149,4 +149,6 @@ def test_the_estimate_sends_nothing_and_is_near_what_is_then_sent(server, grade,
     grade(notebook, rubric(TWO_QUESTIONS))
     assert 2 < len(server.requests[0].raw) / (estimate.input_tokens / 50) < 4
     assert reviewer.estimate(one_test("{type: expect_value, call: x, equals: 1}"), [notebook]) is None
+    compared = reviewer.estimate(one_test("{type: same_behaviour}"), [submission(GREETING)] * 120)
+    assert compared.requests == 20
     assert Reviewer("none").estimate(rubric(TWO_QUESTIONS), [notebook]) is None

@@ -134,9 +134,10 @@ def test_starter_code_is_named_and_the_question_is_not_the_students_text(server,
 
 
 def test_typed_words_come_with_their_prompts(server, reviewer):
-    run = Evidence(inputs=("Apples",), dialogue=(Turn(output="30\nContinue? ", typed="Apples"),))
+    run = Evidence(inputs=(" Apples",), dialogue=(Turn(output="30\nContinue? ", typed="Apples"),))
     case(answer(runs=(run,))).review(reviewer)
-    assert server.requests[0].work["item1"]["runs"][0]["prompts"] == ["Continue?"]
+    (shown,) = server.requests[0].work["item1"]["runs"]
+    assert (shown["inputs"], shown["prompts"]) == ([" Apples"], ["Continue?"])
 
 
 def test_a_cut_keeps_the_line_that_differs():

@@ -83,6 +83,18 @@ def test_a_rubric_drafted_from_a_question_sheet_shows_its_targets(server, runner
     assert asked.tasks["item2"]["question_output"] == SHOWN[1][0]
 
 
+def test_a_handouts_stub_and_worked_example_are_part_of_the_question(server, runner, reviewer):
+    stub = "def area(r):\n    pass"
+    saved(
+        "sheet.ipynb", text("## Question 1\nFill it in."), code(stub), code("area(1)", {"text/plain": "3.14"})
+    )
+    used = rubric("handout: sheet.ipynb\nquestions: [{id: 1, points: 1, prompt: Fill it in.}]")
+    Engine(runner, reviewer).grade(submission(stub.replace("pass", "return 3 * r")), used)
+    (asked,) = server.requests
+    assert asked.tasks["item1"]["question_output"] == ">>> area(1)\n3.14"
+    assert asked.work["item1"]["starter_code"] == "def area(r):"
+
+
 def test_with_no_rubric_they_come_from_the_notebook_and_with_one_never():
     own = Submission(student="s", path="s.ipynb", notebook=saved("s.ipynb", *SHEET, code("flag = 1")))
     assert shown(rubric_from_notebook(own), own) == SHOWN

@@ -10,6 +10,7 @@ from ..context import Context
 from ..reporting.evidence import evidence_of, shorten
 from ..reporting.outcomes import failed, passed, pending
 from .judging import Judged
+from .playing import Play
 from .suite import ProgramSuite
 from .trying import Trial
 
@@ -68,25 +69,27 @@ def _left_open(context: Context, trial: Trial) -> Outcome:
         question=context.question_id,
         text="The program does what the question asks, in its own words and on its own data",
         code=context.segments,
-        output="\n\n".join(shorten("".join(run.transcript() for run in play.runs), 800) for play in plays),
-        expected="\n\n".join(
-            shorten(
-                "\n".join(filter(None, [play.case.label and f"Given {play.case.label}:", *play.case.prints])),
-                800,
-            )
+        output="\n\n".join(
+            _labelled(", ".join(_data_of(play)), "".join(run.transcript() for run in play.runs))
             for play in plays
         ),
+        expected="\n\n".join(_labelled(play.case.label, "\n".join(play.case.prints)) for play in plays),
     )
     left = pending(context, report, evidence_for(shown))
     return left.model_copy(update={"behaviour": _behaviour(trial, with_words=True), "criterion": criterion})
 
 
+def _labelled(given: str, printed: str) -> str:
+    return (f"Given {shorten(given, 160)}:\n" if given else "") + shorten(printed.strip(), 800)
+
+
+def _data_of(play: Play) -> list[str]:
+    """What was put in place of the answer's own data."""
+    return [shorten(f"{slot.name} = {value!r}", 60) for slot, value in play.script.data.items()]
+
+
 def _report(judged: Judged) -> str:
-    script = judged.play.script
-    data = [f"{slot.name} = {value!r}" for slot, value in script.data.items()]
-    given = ", ".join(
-        [*(shorten(text, 60) for text in data), *(a for run in judged.play.runs for a in run.inputs)]
-    )
+    given = ", ".join([*_data_of(judged.play), *(a for run in judged.play.runs for a in run.inputs)])
     return (
         f"Given {shorten(given, 160)}, the program {judged.problem}."
         if given

@@ -40,10 +40,10 @@ class Materials:
         outputs = (output for cell in cells for output in self._saved.outputs(cell))
         return tuple(picture for output in outputs for picture in output.pictures)[-MOST_PICTURES:]
 
-    def starter_lines(self, question_id: str | None) -> set[str]:
+    def starter_lines(self, question_id: str | None, handed_out: Sequence[str]) -> set[str]:
         """The lines of code that students were given, without their indentation."""
         question = self._rubric.question(question_id)
-        given = list(question.given_code) if question else []
+        given = [*question.given_code, *handed_out] if question else []
         if question and self._rubric.path:  # A question may also show output, which is no code.
             given += [line for line in question.prompt.split("\n") if "=" in line or "(" in line]
         cells = (cell for handout in self._rubric.handouts for cell in handout.cells)

@@ -129,7 +129,7 @@ class Presenter:
         self, question: str | None, segments: Sequence[Segment], prose: str, *, comments: bool = False
     ) -> dict[str, Any]:
         """The student's code with its starter lines named, and their text without the question's own."""
-        code, given = self.text.code(segments, comments=comments), self._materials.starter_lines(question)
+        code, given = self.text.code(segments, comments=comments), self._starter_lines(question)
         asked = {line.strip() for line in self.prompt(question).split("\n") if len(line.split()) > 3}
         own = "\n".join(line for line in prose.split("\n") if line.strip() not in asked).strip()
         return {
@@ -138,6 +138,12 @@ class Presenter:
             # An answer that picks one of the question's own options consists of such a line.
             "text": self.text.prose(own if own or code else prose),
         }
+
+    def _starter_lines(self, question_id: str | None) -> set[str]:
+        question = self._rubric.question(question_id)
+        return self._materials.starter_lines(
+            question_id, self._targets.handed_out(question, "code") if question else ()
+        )
 
     def _earlier(self, code: Sequence[Segment]) -> list[Segment]:
         try:
@@ -178,7 +184,7 @@ class Presenter:
         question = self._rubric.question(question_id)
         if question is None:
             return ()
-        listed = (*question.deductions, *self._guidance.deductions.get(question.id, ()))
+        listed = self._guidance.deductions.get(question.id, question.deductions)
         shares = {each.text: each.share for each in listed if each.share}
         if not shares or not (decided := sum(self._worth.get(test, 0) for test in tests)):
             return ()

@@ -21,28 +21,39 @@ class Targets:
     """With a rubric they come from the instructor's files alone, as a student could replace them."""
 
     def __init__(self, submission: Submission, rubric: Rubric) -> None:
-        self._folder = rubric.path and rubric.path.parent
-        self._handout: SavedNotebook | None = None
-        if self._folder is None:
-            self._handout = SavedNotebook(submission)
-        elif rubric.handout_file:
-            self._handout = SavedNotebook.at(self._folder / rubric.handout_file)
-        source = rubric.solution or (rubric.path if rubric.handouts else None)
-        self._source = self._handout or (source and SavedNotebook.at(source))
+        self._folder = folder = rubric.path and rubric.path.parent
+        self._own = None if folder else SavedNotebook(submission)
+        self._handout = (
+            SavedNotebook.at(folder / rubric.handout_file) if folder and rubric.handout_file else None
+        )
+        answered = rubric.solution or (rubric.path if rubric.handouts else None)
+        self._source = self._own or self._handout or (answered and SavedNotebook.at(answered))
 
     def of(self, question: Question) -> Shown:
-        text = question.prompt
-        if self._folder and self._handout:  # It has no answers, so all of its text is the question's.
-            text += "".join(f"\n{c.source}" for c in self._handout.cells_of(question) if c.kind == "markdown")
+        text = "\n".join([question.prompt, *self.handed_out(question, "markdown")])
         links = dict.fromkeys(markdown or html for markdown, html in _LINK.findall(text))
+        saved = list(self._saved(question))
         pictures = [picture for link in links for picture in self._linked(question, link)]
-        saved: list[Shown] = []
-        if (handout := self._handout) and handout.blank_cells:
-            cells = (cell.index for cell in handout.cells_of(question) if cell.index in handout.blank_cells)
-            saved = [output for cell in cells for output in handout.outputs(cell)]
         pictures += [picture for each in saved for picture in each.pictures]
         output = "\n".join(each.text for each in saved if each.text)
         return Shown(output, tuple(dict.fromkeys(filter(None, pictures)))[-MOST_PICTURES:])
+
+    def handed_out(self, question: Question, kind: str) -> list[str]:
+        """The handout's cells of one kind. It has no answers, so they are all part of the question."""
+        cells = self._handout.cells_of(question) if self._handout else []
+        return [cell.source for cell in cells if cell.kind == kind]
+
+    def _saved(self, question: Question) -> Iterator[Shown]:
+        """In a student's notebook, an output under code is their own."""
+        notebook = self._handout or self._own
+        if notebook is None or not (self._handout or notebook.blank_cells):
+            return
+        for cell in notebook.cells_of(question):
+            if cell.index in notebook.blank_cells:
+                yield from notebook.outputs(cell.index)
+            elif self._handout and (outputs := list(notebook.outputs(cell.index))):
+                yield Shown(">>> " + cell.source.strip().rpartition("\n")[2])
+                yield from outputs
 
     def _linked(self, question: Question, link: str) -> Iterator[str | None]:
         if link == "data:" or link.startswith("attachment:"):

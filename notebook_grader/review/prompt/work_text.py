@@ -43,7 +43,7 @@ class WorkText:
         """`expected` is left out, because it can come from the solution."""
         shown = {
             "run": number,
-            "inputs": [self.output(answer, 100) for answer in run.inputs[:_MOST_INPUTS]],
+            "inputs": [shorten(self._redactor.code(answer), 100) for answer in run.inputs[:_MOST_INPUTS]],
             "prompts": self._prompts(run),
             "call": self.output(run.call, 200),
             "output": self.output(run.output, limit, usual),
