@@ -154,7 +154,7 @@ QUESTIONS = {
     "a spread": (
         "Find the standard deviation of the ages.",
         "trees.age.std()",
-        {"trees.age.describe()": 10, "np.std(trees.age)": None, "trees.age.var()": 0},
+        {"trees.age.describe()": 10, "np.std(trees.age)": 10, "trees.age.var()": 0},
     ),
     "two results": (
         "Find the minimum and the maximum age.",

@@ -123,23 +123,22 @@ def _last_looks(looks: list[AnswerResult]) -> list[AnswerResult]:
 def _weighed(
     results: list[AnswerResult], answer: AnswerEffects, prompt: QuestionText, *, beside_others: bool
 ) -> list[AskedResult]:
-    """Of several results, one counts for sure if the question has a word that only its code has."""
+    """Of several results, those count whose code has a word of the question that not all of them have.
+
+    Where none has, the last is likeliest to be the answer, and the others steps to it.
+    """
     if len(results) == 1 and not beside_others:
         return [AskedResult(results[0])]
     words = [_words(answer, result) for result in results]
     common = set.intersection(*words) if len(words) > 1 else set()
-    is_asked = [prompt.shares_a_word(own - common) for own in words]
-    if results and not any(is_asked) and not beside_others:
-        together = [answer.statement_of(result) is answer.statement_of(results[-1]) for result in results]
-        kinds = {(inspected(result.effect.source) or ("", result))[1] for result in results}
-        is_asked = together if len(kinds) > 1 else [True] * len(results)
-    if not prompt.asks("several") and prompt.text:
-        return [AskedResult(result) for result, sure in zip(results, is_asked, strict=True) if sure]
-    return [
-        AskedResult(result, is_sure=sure)
-        for result, sure in zip(results, is_asked, strict=True)
-        if sure or not beside_others
-    ]
+    asked = [result for result, own in zip(results, words, strict=True) if prompt.shares_a_word(own - common)]
+    if asked or beside_others:
+        return list(map(AskedResult, asked))
+    kinds = {(inspected(result.effect.source) or ("", result))[1] for result in results}
+    last = [each for each in results if answer.statement_of(each) is answer.statement_of(results[-1])]
+    if len(kinds) == 1 or not prompt.text or prompt.asks("several"):
+        return [AskedResult(result, is_sure=len(kinds) == 1 or result in last) for result in results]
+    return list(map(AskedResult, last))
 
 
 def _words(answer: AnswerEffects, result: AnswerResult) -> set[str]:

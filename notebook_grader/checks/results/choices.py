@@ -3,7 +3,7 @@
 import ast
 import copy
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from ...analysis.scopes import defined_names
 from ...analysis.syntax import parse
@@ -15,8 +15,8 @@ from .prompt import QuestionText
 READS_CLOCK = re.compile(r"\b(?:time|now|today|perf_counter|process_time|utcnow|localtime|gmtime|ctime)\(")
 _MAKES_CHOICES = re.compile(r"\.fit|_split\(|sample\(|rand|\.q?cut\(|\b[A-Z]\w+(?:Classifier|Regress\w+)\(")
 _FILE_NAME = re.compile(r"/|\.\w{2,7}$")
-_NEVER_ASKED = ("max_iter",)
-"""Settings that students change to silence a warning."""
+_ESTIMATOR = re.compile(r"Classifier|Regress|SV[CR]|KMeans|Ridge|Lasso|NB$")
+_SPREADS = ("std", "var", "sem", "nanstd", "nanvar")
 
 
 def made_up_data(answer: AnswerEffects) -> list[ast.Assign]:
@@ -56,7 +56,10 @@ def free_settings(answer: AnswerEffects, prompt: QuestionText) -> list[str]:
         if keyword.arg not in (None, "axis") and _is_number(keyword.value)
         if not prompt.states(ast.literal_eval(keyword.value))
     ]
-    return sorted(set(filter(None, free))) if _MAKES_CHOICES.search(answer.code) else []
+    chosen = sorted(set(filter(None, free)) - {"ddof"}) if _MAKES_CHOICES.search(answer.code) else []
+    # pandas divides by n - 1 and NumPy by n, so a solution that does not say has made no choice.
+    is_either = any(called(call) in _SPREADS for call in answer.nodes(ast.Call)) and "ddof" not in answer.code
+    return chosen + ["ddof"] * (is_either and not prompt.asks("denominator"))
 
 
 def _is_number(node: ast.expr) -> bool:
@@ -76,7 +79,7 @@ def is_open(answer: AnswerEffects, prompt: QuestionText, written_out: AnswerResu
         prompt.asks("choice")
         or any(not prompt.states(node.value) for node in data)
         or any(not prompt.shares_a_word({name.casefold()}) for name in estimators)
-        or bool(set(free_settings(answer, prompt)) - {"random_state", "seed"})
+        or bool(set(free_settings(answer, prompt)) - {"random_state", "seed", "ddof"})
     )
 
 
@@ -103,31 +106,41 @@ def with_solution_choices(
     free: Collection[str],
     *,
     data: bool,
-) -> list[Step]:
+) -> Iterator[list[Step]]:
     """The answer's cells, with the solution's `free` settings and, if `data` is set, its made-up data."""
     ours, theirs = made_up_data(answer), made_up_data(solution)
     same_form = data and [_data_kind(each.value) for each in ours] == [
         _data_kind(each.value) for each in theirs
     ]
     values = {ast.dump(own): other.value for own, other in zip(ours, theirs, strict=False) if same_form}
-    settings = {called(call): call.keywords for call in solution.nodes(ast.Call)}
-    changed = []
-    for step in cells:
+    calls = {called(call): call for call in solution.nodes(ast.Call)}
+
+    def rewritten(step: Step, ddof: int | None) -> Step:
         before = parse(step.source) or ast.Module(body=[], type_ignores=[])
         tree = copy.deepcopy(before)
         for statement in tree.body:
             if isinstance(statement, ast.Assign):
                 statement.value = values.get(ast.dump(statement), statement.value)
         for call in nodes_in(tree, ast.Call):
-            if called(call) in settings:
-                _take_settings(call, settings[called(call)], {*free, *_NEVER_ASKED})
+            if ddof is not None and called(call) in _SPREADS:
+                kept = [keyword for keyword in call.keywords if keyword.arg != "ddof"]
+                call.keywords = [*kept, ast.keyword("ddof", ast.Constant(ddof))]
+            elif called(call) in calls:
+                _take_settings(call, calls[called(call)], set(free) - {"ddof"})
         is_same = ast.dump(tree) == ast.dump(before)
-        changed.append(step if is_same else step.model_copy(update={"source": ast.unparse(tree)}))
-    return changed
+        return step if is_same else step.model_copy(update={"source": ast.unparse(tree)})
+
+    for ddof in (0, 1, None) if "ddof" in free else (None,):
+        yield [rewritten(step, ddof) for step in cells]
 
 
-def _take_settings(call: ast.Call, theirs: Sequence[ast.keyword], free: Collection[str]) -> None:
+def _take_settings(call: ast.Call, theirs: ast.Call, free: set[str]) -> None:
+    """What the solution leaves at its default is the student's choice too, unless it is a switch."""
     if "test_size" in free:  # The same choice, under another name.
         free = {*free, "train_size"}
+    if called(call) == "train_test_split" or (_ESTIMATOR.search(called(call) or "") and not theirs.args):
+        named = {keyword.arg for keyword in theirs.keywords}
+        own = (each for each in call.keywords if each.arg and each.arg not in named)
+        free = free | {each.arg or "" for each in own if ast.unparse(each.value) not in ("True", "False")}
     kept = [keyword for keyword in call.keywords if keyword.arg not in free]
-    call.keywords = [*kept, *(keyword for keyword in theirs if keyword.arg in free)]
+    call.keywords = [*kept, *(keyword for keyword in theirs.keywords if keyword.arg in free)]

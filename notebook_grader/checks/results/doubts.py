@@ -1,20 +1,47 @@
-"""The ways in which a result that differs may still give what the question asks for."""
+"""When a result that differs is no proof of a mistake.
+
+It is proof only if it stands in the expected result's place: it has that form, and other content. A
+result of another form may be another way to answer, such as a yes where the solution shows a table.
+"""
 
 import math
 import re
 from typing import Any
 
 from ...compare.distributions import cells_of
-from ...compare.frames import Column, Frame, as_frame
+from ...compare.frames import Column, as_frame
 from ...compare.scalars import is_number
-from ...runner.values import Array, Series, Table
+from ...runner.values import Array, Series, Table, TooLarge
 from .in_text import is_written_in
 from .wanted import Wanted, is_collection, length_of, rows_of, searched_cells
 
 _HAS_CONVENTIONS = re.compile(r"std|var(?:iance)?\(|quantile|percentile")
 """Libraries work these out in slightly different ways, such as dividing by n or by n - 1."""
-_BY_CONVENTION = 0.12
-_SHARED = 0.8
+_BY_CONVENTION, _NEARLY = 0.12, 0.005
+_OTHER_READINGS = (-1, 100, 0.01, 2, 0.5)
+"""The groups of a test in the other order, a percentage for a share, and two tails for one."""
+
+
+def has_form_of(got: Any, expected: Any) -> bool:
+    if not (is_collection(got) and is_collection(expected)):
+        return not (is_collection(got) or is_collection(expected)) and _kind(got) == _kind(expected)
+    if isinstance(got, TooLarge) or isinstance(expected, TooLarge):
+        return True
+    ours, theirs = as_frame(got), as_frame(expected)
+    if not any(
+        frame.labels or isinstance(value, Table) for frame, value in [(ours, got), (theirs, expected)]
+    ):
+        return True
+    names = [{column.name for column in frame.values} - {None, "values"} for frame in (ours, theirs)]
+    if names[0] & names[1] and len(ours.labels) == len(theirs.labels):
+        return True
+    is_as_wide = len(ours.values) == len(theirs.values)
+    has_same_labels = [c.name for c in ours.labels] == [c.name for c in theirs.labels]
+    return is_as_wide and (ours.length == theirs.length or has_same_labels)
+
+
+def _kind(value: Any) -> str:
+    return "number" if is_number(value) else type(value).__name__
 
 
 def doubt_about(got: Any, wanted: Wanted) -> str | None:
@@ -24,30 +51,15 @@ def doubt_about(got: Any, wanted: Wanted) -> str | None:
         return None
     if not is_collection(expected):
         return _for_one_value(got, expected, wanted)
-    if not is_collection(got):
-        is_part = got == length_of(expected) or any(
-            wanted.same(got, cell) for cell in searched_cells(expected)
-        )
-        is_labelled = isinstance(expected, Series | Table | dict | tuple)
-        return (
-            "it gives only a part or a count of what the solution shows" if is_part and is_labelled else None
-        )
-    if isinstance(got, Array) and isinstance(expected, Array):
-        lengths = [[length for length in array.shape if length != 1] for array in (got, expected)]
-        is_reshaped = lengths[0] == lengths[1] and wanted.same(list(cells_of(got)), list(cells_of(expected)))
-        return (
-            f"it has the right values, in shape {got.shape} and not {expected.shape}" if is_reshaped else None
-        )
-    if _is_without_repeats(got, expected):
-        return "it has the same items, but each only once"
-    return _for_tables(got, expected, wanted)
-
-
-def _is_without_repeats(got: Any, expected: Any) -> bool:
-    if not (isinstance(got, list | set | frozenset) and isinstance(expected, list)):
-        return False
-    ours, theirs = [repr(item) for item in got if item != ""], list(map(repr, expected))
-    return len(ours) < len(theirs) and sorted(ours) == sorted(set(theirs))
+    if has_form_of(got, expected):
+        return _for_same_form(got, expected, wanted)
+    # A bare list or array of numbers is a result in itself, where a table may only be the grounds for one.
+    is_bare = not isinstance(expected, Series | Table | dict) and all(map(is_number, cells_of(expected)))
+    if is_bare and is_number(got) and not isinstance(expected, tuple):
+        return None
+    if is_bare and is_number(got) and not any(wanted.same(got, cell) for cell in cells_of(expected)):
+        return _for_a_number(got, list(cells_of(expected)), wanted)
+    return "it answers in another form than the solution"
 
 
 def _for_one_value(got: Any, expected: Any, wanted: Wanted) -> str | None:
@@ -57,19 +69,34 @@ def _for_one_value(got: Any, expected: Any, wanted: Wanted) -> str | None:
         return "the right value is somewhere in it"
     if type(expected) is int and expected > 1 and length_of(got) == expected:
         return "it has that many rows, but does not count them"
-    are_close = (
-        isinstance(got, float)
-        and is_number(expected)
-        and math.isclose(got, abs(expected), rel_tol=_BY_CONVENTION)
-    )
-    return (
-        "it is close, and another convention may explain that"
-        if are_close and _HAS_CONVENTIONS.search(wanted.source)
-        else None
-    )
+    if is_number(got) and is_number(expected):
+        return _for_a_number(got, [expected], wanted)
+    is_other_verdict = isinstance(expected, bool) or (isinstance(got, bool) and is_number(expected))
+    is_doubtful = is_other_verdict and not has_form_of(got, expected)
+    return "it answers in another form than the solution" if is_doubtful else None
 
 
-def _for_tables(got: Any, expected: Any, wanted: Wanted) -> str | None:
+def _for_a_number(got: Any, expected: list[Any], wanted: Wanted) -> str | None:
+    """Whole numbers are counts, which no convention changes."""
+    gap = _BY_CONVENTION if _HAS_CONVENTIONS.search(wanted.source) else _NEARLY
+    for each in (each for each in expected if isinstance(each, float) and each % 1 > 0):
+        if isinstance(got, float) and math.isclose(got, each, rel_tol=gap):
+            return "it is close, and another convention may explain that"
+        if any(wanted.same(got, each * factor) for factor in _OTHER_READINGS):
+            return "it has another sign or scale, which another convention may explain"
+    return None
+
+
+def _for_same_form(got: Any, expected: Any, wanted: Wanted) -> str | None:
+    if isinstance(got, TooLarge) or isinstance(expected, TooLarge):
+        return None
+    if isinstance(got, Array) and isinstance(expected, Array):
+        lengths = [[length for length in array.shape if length != 1] for array in (got, expected)]
+        is_reshaped = lengths[0] == lengths[1] and wanted.same(list(cells_of(got)), list(cells_of(expected)))
+        if is_reshaped:
+            return f"it has the right values, in shape {got.shape} and not {expected.shape}"
+    if _is_without_repeats(got, expected):
+        return "it has the same items, but each only once"
     ours, theirs = as_frame(got), as_frame(expected)
     is_longer = wanted.policy.sorted_by and ours.length > theirs.length
     if is_longer and wanted.same(rows_of(got, slice(theirs.length)), expected):
@@ -78,13 +105,20 @@ def _for_tables(got: Any, expected: Any, wanted: Wanted) -> str | None:
         own, known = searched_cells(got), searched_cells(expected)
         if own and all(cell in known for cell in own):
             return "it gives only one row of what the solution shows"
-    if len(ours.values) == len(theirs.values) == 1:
-        is_scaled = theirs.labels and _is_scaled(ours.values[0], theirs.values[0], wanted)
-        return "its values are on another scale" if is_scaled else None
-    has_same_columns = {column.name for column in ours.values} == {column.name for column in theirs.values}
-    if wanted.policy.extra_columns and not has_same_columns and _share_values(ours, theirs, wanted):
-        return "it has the solution's values, in another layout"
-    return None
+    if isinstance(expected, tuple) and ours.length == theirs.length:
+        pairs = [pair for pair in zip(cells_of(got), expected, strict=False) if not wanted.same(*pair)]
+        doubts = [is_number(own) and _for_a_number(own, [other], wanted) for own, other in pairs]
+        return (doubts[0] or None) if doubts and all(doubts) else None
+    is_one_column = len(ours.values) == len(theirs.values) == 1 and theirs.labels
+    is_scaled = is_one_column and _is_scaled(ours.values[0], theirs.values[0], wanted)
+    return "its values are on another scale" if is_scaled else None
+
+
+def _is_without_repeats(got: Any, expected: Any) -> bool:
+    if not (isinstance(got, list | set | frozenset) and isinstance(expected, list)):
+        return False
+    ours, theirs = [repr(item) for item in got if item != ""], list(map(repr, expected))
+    return len(ours) < len(theirs) and sorted(ours) == sorted(set(theirs))
 
 
 def _is_scaled(ours: Column, theirs: Column, wanted: Wanted) -> bool:
@@ -96,16 +130,3 @@ def _is_scaled(ours: Column, theirs: Column, wanted: Wanted) -> bool:
     sizes = [sorted(float(cell.real) for cell in column.cells) for column in (ours, theirs)]
     shares = [[size / sum(each) for size in each] for each in sizes]
     return sizes[0] != sizes[1] and wanted.same(shares[0], shares[1])
-
-
-def _share_values(ours: Frame, theirs: Frame, wanted: Wanted) -> bool:
-    """One has nearly all the values of the other. Only leading digits count, so 25 matches 0.25."""
-    needed = [column for column in theirs.values if column.name not in wanted.policy.optional_columns]
-
-    def digits(columns: list[Column]) -> set[str]:
-        cells = (cell for column in columns for cell in column.cells)
-        return {f"{cell:.2e}"[:4] if isinstance(cell, float) else str(cell) for cell in cells}
-
-    fewer, more = sorted([digits(ours.values), digits(needed or theirs.values)], key=len)
-    has_same_rows = ours.length == theirs.length or len(ours.labels) != len(theirs.labels)
-    return has_same_rows and len(fewer & more) >= _SHARED * len(fewer) > 0

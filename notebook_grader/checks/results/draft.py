@@ -71,7 +71,7 @@ def drafted_tests(reference: Reference, prompt: QuestionText) -> list[dict[str, 
     tests = [
         each
         for test in tests or [{"value": source} for source in summaries[-1:]]
-        for each in _counts(test, prompt)
+        for each in _counts(test, reference, prompt)
     ]
     if free := free_settings(answer, prompt):
         tests = [test | {"free": free} for test in tests]
@@ -80,15 +80,16 @@ def drafted_tests(reference: Reference, prompt: QuestionText) -> list[dict[str, 
     return tests
 
 
-def _counts(test: dict[str, Any], prompt: QuestionText) -> list[dict[str, Any]]:
+def _counts(test: dict[str, Any], reference: Reference, prompt: QuestionText) -> list[dict[str, Any]]:
     """To "how many", the solution may show a table's shape or summary. Only the count is asked for."""
     table = _SIZE_OF.fullmatch(str(test.get("value")))
     if table and table[2] != "shape" and prompt.mentions("type") and not prompt.asks("count"):
         return [{"value": f"{table[1]}.dtypes", "any_order": True}]
-    if not table or not prompt.asks("count"):
+    if not table or not prompt.asks("count") or (table[2] == "shape" and prompt.mentions("shape")):
         return [] if table and table[2] != "shape" else [test]
     axes = [0] * (prompt.asks("rows") or not prompt.asks("columns")) + [1] * prompt.asks("columns")
-    return [{"value": f"{table[1]}.shape[{axis}]"} for axis in axes]
+    shape = reference.values(table[0])[0]
+    return [{"value": f"{table[1]}.shape[{axis}]"} for axis in axes if axis < len(shape)] or [test]
 
 
 def _unasked_grid(code: str, prompt: QuestionText) -> dict[str, Any]:

@@ -1,10 +1,11 @@
-"""Looks for the result of a question that has no code of its own in the notebook's other cells."""
+"""Looks for the result of a question in the notebook's other cells."""
 
 import re
 
 from ...submission.model import Segment
 from ..solution.run import solution_layout
 from .answer_effects import AnswerEffects
+from .by_numbers import holds, numbers_of
 from .matching import Matcher
 from .reference import references
 
@@ -18,6 +19,8 @@ def cell_with_result(matcher: Matcher) -> int | None:
     context = matcher.context
     given = {each.source.strip() for each in solution_layout(context).segments if not each.question}
     for segment, run in context.running.runs:
+        if segment.answers(context.question_id):
+            continue
         if segment.cell is None or segment.source.strip() in given or not _may_hold_it(segment, matcher):
             continue
         answer = AnswerEffects([(segment, run)], given=matcher.reference.given)
@@ -35,7 +38,10 @@ def _is_distinctive(matcher: Matcher) -> bool:
     if not matcher.test.value:
         return bool(matcher.test.figure)
     expected = matcher.wanted.values[0]
-    return not (isinstance(expected, int) and expected < 10)
+    if matcher.context.is_blank or not matcher.context.runs:
+        return not (isinstance(expected, int) and expected < 10)
+    # To outweigh the question's own code, it takes numbers that can only have been worked out.
+    return holds(numbers_of([expected]), matcher.wanted)
 
 
 def _may_hold_it(segment: Segment, matcher: Matcher) -> bool:

@@ -1,11 +1,12 @@
 """Puts a result beside the expected one, for a student or a TA to look at."""
 
 import ast
+from collections.abc import Callable
 from typing import Any
 
 from ...compare.frames import Column, as_frame
 from ...compare.policy import Policy
-from ...compare.show import show
+from ...compare.show import rounder, show
 from ...compare.values import compare_values
 from ...digests import digest
 from ...runner.values import Array, Series, Table
@@ -44,11 +45,12 @@ def evidence_for(matcher: Matcher, answer: AnswerEffects, match: Match) -> Evide
 
 
 def _value_evidence(result: AnswerResult | None, expected: Any, policy: Policy) -> Evidence:
-    evidence = Evidence(expected=shorten(show(expected), 600))
+    rounded = rounder(show(expected), result and show(result.value))
+    evidence = Evidence(expected=shorten(rounded(show(expected)), 600))
     if result is None:
         return evidence
     found: dict[str, Any] = {
-        "got": shorten(show(result.value), 600),
+        "got": shorten(rounded(show(result.value)), 600),
         "cell": result.segment.cell,
         "line": result.line,
     }
@@ -79,6 +81,11 @@ def _tables(got: Any, expected: Any, policy: Policy) -> tuple[ShownTable, ShownT
     first = next((row for row in range(length) if any(differs(name, row) for name in unequal)), 0)
     start = max(0, first - 2) if first >= _ROWS else 0
 
+    in_view = (
+        show(cell) for side in sides for each in side.values() for cell in each.cells[start : start + _ROWS]
+    )
+    rounded = rounder(*in_view)
+
     def shown(value: Any, columns: dict[str, Column]) -> ShownTable:
         frame = as_frame(value)
         rows = range(start, min(start + _ROWS, frame.length))
@@ -87,7 +94,7 @@ def _tables(got: Any, expected: Any, policy: Policy) -> tuple[ShownTable, ShownT
         return ShownTable(
             columns=tuple(shorten(name, _CELL_WIDTH) for name in names),
             index=tuple(map(str, rows)),
-            rows=tuple(tuple(_text(columns[name].cells[row]) for name in names) for row in rows),
+            rows=tuple(tuple(_text(columns[name].cells[row], rounded) for name in names) for row in rows),
             differing=tuple(tuple(n for n, name in enumerate(names) if differs(name, row)) for row in rows),
             row_count=frame.length,
             column_count=len(columns),
@@ -100,9 +107,11 @@ def _by_name(value: Any) -> dict[str, Column]:
     return {column.name or str(place): column for place, column in enumerate(as_frame(value).columns)}
 
 
-def _text(cell: Any) -> str:
+def _text(cell: Any, rounded: Callable[[str], str]) -> str:
     return (
-        shorten(cell if isinstance(cell, str) else show(cell), _CELL_WIDTH).encode(errors="replace").decode()
+        shorten(cell if isinstance(cell, str) else rounded(show(cell)), _CELL_WIDTH)
+        .encode(errors="replace")
+        .decode()
     )
 
 

@@ -2,19 +2,23 @@
 
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 from ...compare.distributions import cells_of
 from ...compare.frames import as_frame
 from ...compare.policy import SAME, Comparison, best, different, unclear
 from ...compare.scalars import is_number
+from ...runner.values import Series, Table
 from .answer_effects import AnswerEffects, AnswerResult, inspected
-from .doubts import doubt_about
+from .by_numbers import holds, numbers_of
+from .doubts import doubt_about, has_form_of
 from .in_text import is_in_a_sentence, is_in_lines, is_written_in
-from .wanted import Wanted, is_collection, size_of
+from .wanted import ROWS_DISPLAYED, Wanted, is_collection, length_of, size_of
 
 _MOST_GUESSES = 6
 """More single values than this, beyond those that the question asks for, may be a try at every answer."""
 _MOST_PIECES = 6
+_AT_A_GLANCE = 8
 
 
 @dataclass(frozen=True)
@@ -33,12 +37,14 @@ def find_value(answer: AnswerEffects, wanted: Wanted) -> ValueSearch:
             repr(each.value) for each in answer.values if each.is_visible and not is_collection(each.value)
         }
         is_guess = len(singles) > _MOST_GUESSES + len(wanted.others) and not is_collection(expected)
+        is_guess = is_guess and not _has_its_numbers(answer, wanted)
         return ValueSearch(
             unclear("the right value is one of many that it shows") if is_guess else SAME, final[-1]
         )
     attempt = _likeliest(answer, wanted)
     if steps := [step for step in matches if wanted.is_whole(step.value)]:
         goes_on = attempt is not None and size_of(attempt.value) == size_of(expected)
+        goes_on = goes_on and not (wanted.others and holds(numbers_of([steps[-1].value]), wanted))
         return ValueSearch(
             unclear("it has the right value, but goes on to another") if goes_on else SAME, steps[-1]
         )
@@ -46,22 +52,61 @@ def find_value(answer: AnswerEffects, wanted: Wanted) -> ValueSearch:
         return ValueSearch(SAME)
     if isinstance(expected, str) and " " in expected.strip() and expected in answer.output.splitlines():
         return ValueSearch(SAME)
+    is_rival = attempt is not None and is_collection(expected) and has_form_of(attempt.value, expected)
+    if not is_rival and _has_its_numbers(answer, wanted):
+        is_ordered = isinstance(expected, Series | Table) and not wanted.policy.any_order
+        return ValueSearch(unclear("it has the right values, in another layout") if is_ordered else SAME)
     if _may_say_it_in_words(answer, wanted):
         return ValueSearch(unclear("it answers in words of its own"), attempt)
     if attempt is None:
-        shows_something = answer.figures or any(result.is_summary for result in answer.values)
-        cells = [replace(wanted, values=[cell]) for cell in islice(cells_of(expected), _MOST_PIECES)]
-        is_printed = len({repr(each.values) for each in cells}) > 1 and all(
-            is_written_in(answer.output, each) for each in cells
-        )
-        if shows_something or is_printed or is_written_in(answer.output, wanted):
-            return ValueSearch(unclear("it shows no value that can be compared"))
-        return ValueSearch(different("it gives no result"))
+        return ValueSearch(_without_attempt(answer, wanted))
     found = compared[attempt]
-    if found.likeness == "different" and (doubt := doubt_about(attempt.value, wanted)):
-        found = unclear(doubt)
+    if found.likeness == "different" and not _is_a_look(attempt, answer):
+        found = unclear(doubt) if (doubt := doubt_about(attempt.value, wanted)) else found
     others = (each for result, each in compared.items() if _is_another_attempt(result, wanted))
     return ValueSearch(best(found, *others), attempt)
+
+
+def _has_its_numbers(answer: AnswerEffects, wanted: Wanted) -> bool:
+    """A single value must also be easy to see: a table of many columns holds it without singling it out."""
+    if wanted.policy.container != "any":
+        return False
+    if is_collection(wanted.values[0]) or isinstance(wanted.values[0], str):
+        return holds(numbers_of([*(result.value for result in answer.values), f"{answer.output}\n"]), wanted)
+    final = [result.value for result in answer.values if result.is_final]
+    plain = [value for value in final if size_of(value) <= _AT_A_GLANCE or _is_a_short_column(value)]
+    text = f"{answer.output}\n" if len(plain) == len(final) else ""
+    return holds(numbers_of([*plain, text]), wanted)
+
+
+def _is_a_short_column(value: Any) -> bool:
+    return size_of(value) == length_of(value) <= ROWS_DISPLAYED
+
+
+def _without_attempt(answer: AnswerEffects, wanted: Wanted) -> Comparison:
+    """All that it gives is right, or is a step of the solution's. So something is left out."""
+    cells = [replace(wanted, values=[cell]) for cell in islice(cells_of(wanted.values[0]), _MOST_PIECES)]
+    is_printed = len({repr(each.values) for each in cells}) > 1 and all(
+        is_written_in(answer.output, each) for each in cells
+    )
+    shows_something = answer.figures or any(result.is_summary for result in answer.values)
+    if is_printed or is_written_in(answer.output, wanted):
+        return unclear("it shows no value that can be compared")
+    if any(wanted.same(result.value, other) for result in answer.values for other in wanted.others):
+        return different("one of the results is missing")
+    if any(wanted.same(result.value, step) for result in answer.values for step in wanted.steps):
+        return unclear("it gives only a part of what the solution shows")
+    return (
+        unclear("it shows no value that can be compared")
+        if shows_something
+        else different("it gives no result")
+    )
+
+
+def _is_a_look(result: AnswerResult, answer: AnswerEffects) -> bool:
+    """It only shows the question's data, with nothing done to it."""
+    name, part = inspected(result.effect.source) or ("", "")
+    return result.is_visible and name in answer.needs and part in ("", "head", "tail", "sample")
 
 
 def _may_say_it_in_words(answer: AnswerEffects, wanted: Wanted) -> bool:
@@ -79,12 +124,12 @@ def _is_another_attempt(result: AnswerResult, wanted: Wanted) -> bool:
 
 
 def _likeliest(answer: AnswerEffects, wanted: Wanted) -> AnswerResult | None:
-    """The last final result that no other test wants, preferably one like the expected value."""
+    """The last final result that the solution does not have too, preferably one like the expected value."""
     expected = wanted.values[0]
 
     def is_free(result: AnswerResult) -> bool:
         is_by_product = result.effect.how == "unabridged" or (result.is_summary and is_collection(expected))
-        is_taken = any(wanted.same(result.value, other) for other in wanted.others)
+        is_taken = any(wanted.same(result.value, other) for other in (*wanted.others, *wanted.steps))
         return result.is_final and not is_by_product and not is_taken
 
     def likelihood(result: AnswerResult) -> tuple[bool, ...]:
@@ -93,6 +138,7 @@ def _likeliest(answer: AnswerEffects, wanted: Wanted) -> AnswerResult | None:
             result.effect.source == wanted.source,
             is_collection(result.value) == is_collection(expected),
             not (look and look[1]),
+            has_form_of(result.value, expected),
             size_of(result.value) == size_of(expected),
             result.is_visible,
         )

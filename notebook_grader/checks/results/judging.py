@@ -6,10 +6,11 @@ from functools import cached_property
 
 from ...analysis.comment_parser import notes_in
 from ...compare.policy import unclear
-from ...compare.values import shape_of
+from ...compare.show import rounder
+from ...compare.values import compare_values, shape_of
+from ...runner.values import TooLarge
 from ...scoring.findings import Criterion, Evidence, Outcome
 from ..context import Context
-from ..reporting.environment import undefined_name
 from ..reporting.evidence import evidence_of, shorten
 from ..reporting.outcomes import failed, how_it_ended, passed, pending, placed, unanswered
 from .answer_effects import AnswerEffects, nodes_in
@@ -64,16 +65,18 @@ class ResultJudge:
 
     def _carried_forward(self, match: Match) -> Outcome:
         """The answer gets a second chance, with the solution's earlier results in place of the student's."""
-        again = on_solution_state(self._context, self._answer, self.matcher.reference, self.matcher.test)
-        if again is None:
-            return self._outcome(match)
-        second = self.matcher.match(again)
-        if second.share == 1:
-            return passed("Right, when it is given the solution's data and earlier results.")
-        if second.share > match.share:
-            return self._outcome(replace(second, result=match.result, figure=match.figure))
-        lacks_a_name = any(map(undefined_name, again.stopped)) and not self._answer.stopped
-        if not match.share and lacks_a_name and self._starts_from_other_data():
+        reference, is_compared = self.matcher.reference, True
+        for rerun in on_solution_state(self._context, self._answer, reference, self.matcher.test):
+            second = self.matcher.match(rerun.answer)
+            if second.share == 1:
+                return passed("Right, when it is given the solution's data and earlier results.")
+            if second.share > match.share:
+                match = replace(second, result=match.result, figure=match.figure)
+            is_broken = len(rerun.answer.stopped) > len(self._answer.stopped)
+            is_compared = second.comparison.likeness == "different" and not (is_broken or rerun.is_guessed)
+        if not match.share and (cell := cell_with_result(self.matcher)):
+            return passed(f"Cell {cell} gives the expected result.")
+        if match.comparison.likeness == "different" and not is_compared and self._starts_from_other_data():
             match = replace(
                 match, comparison=unclear("it differs, but so do the earlier results that it uses")
             )
@@ -83,8 +86,13 @@ class ResultJudge:
         own, theirs = variables_before(self._context), self.matcher.reference.variables.values()
         used = [own[name] for name in self._answer.needs if name in own]
         # Of a large value, only the shape is known.
-        known = [shape_of(value) or value for value in theirs]
-        return any(value not in theirs and (shape_of(value) or value) not in known for value in used)
+        shapes = [shape_of(value) for value in theirs]
+        return not all(
+            value.shape in shapes
+            if isinstance(value, TooLarge)
+            else any(compare_values(value, each).is_same for each in theirs)
+            for value in used
+        )
 
     def _without_code(self) -> Outcome:
         if cell := cell_with_result(self.matcher):
@@ -124,9 +132,10 @@ class ResultJudge:
         """An answer that has the solution's own data and settings has made no choice of its own."""
         solution, own = self.matcher.reference.answer, self._answer
         data = [node.value for each in made_up_data(solution) for node in nodes_in(each, ast.Constant)]
-        chosen = solution.literals if self.matcher.test.free or not data else data
+        has_settings = bool(set(self.matcher.test.free) - {"ddof"})
+        chosen = solution.literals if has_settings or not data else data
         # A slip in a few of many items is a mistake in copying them.
-        slips = 0 if self.matcher.test.free else len(chosen) // 10
+        slips = 0 if has_settings else len(chosen) // 10
         is_copied = bool(chosen) and sum(each not in own.literals for each in chosen) <= slips
         return self.matcher.test.open and (not is_copied or bool(READS_CLOCK.search(solution.code)))
 
@@ -148,7 +157,7 @@ class ResultJudge:
         return outcome
 
     def _wrong(self, match: Match, evidence: Evidence) -> Outcome:
-        report = f"{self._subject} is not as expected: {shorten(match.comparison.reason, 300)}."
+        report = f"{self._subject} is not as expected: {_briefly(match.comparison.reason)}."
         outcome = failed(self._context, self._answer.stopped, report, evidence)
         return outcome if outcome.score is None else outcome.model_copy(update={"score": 100 * match.share})
 
@@ -164,7 +173,7 @@ class ResultJudge:
             expected=evidence.expected or "",
             expected_figures=tuple(filter(None, [evidence.expected_figure])),
         )
-        outcome = pending(context, f"{self._subject} needs a person: {shorten(problem, 300)}.", evidence)
+        outcome = pending(context, f"{self._subject} needs a person: {_briefly(problem)}.", evidence)
         behaviour = behaviour_of(self._answer, problem, context.answer.prose)
         return outcome.model_copy(update={"criterion": criterion, "behaviour": behaviour})
 
@@ -174,3 +183,7 @@ class ResultJudge:
         kinds = {"figure": test.figure, "model": test.model, "file": test.writes, "text": test.prints}
         kind = next((name for name, is_it in kinds.items() if is_it), "result")
         return f"`{test.variable}`" if test.variable else f"The {kind}"
+
+
+def _briefly(reason: str) -> str:
+    return shorten(rounder(reason)(reason), 300)

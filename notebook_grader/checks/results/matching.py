@@ -13,7 +13,7 @@ from ...runner.steps import Step
 from ...runner.values import Table
 from ..context import Context
 from ..reporting.outcomes import how_it_ended
-from .answer_effects import AnswerEffects, AnswerResult
+from .answer_effects import AnswerEffects, AnswerResult, inspected
 from .find_other import find_file, find_model, find_text
 from .find_value import find_value
 from .reference import Reference, values_of
@@ -62,7 +62,22 @@ class Matcher:
         ]
         counts = [count for value in values if not self.test.exact for count in gist_of(value)]
         policy = self.test.policy(values[0])
-        return Wanted([*counts, *values], policy, self.test.first_rows, others, self.test.value[0])
+        steps = [
+            result.value
+            for result in self.reference.answer.values
+            if result.is_visible
+            and (inspected(result.effect.source) or ("", ""))[0] not in self.reference.inputs
+            if not any(result.value is value for value in values)
+        ]
+        return Wanted(
+            [*counts, *values],
+            policy,
+            self.test.first_rows,
+            others,
+            self.test.value[0],
+            steps,
+            lambda: self.reference.numbers,
+        )
 
     @cached_property
     def expected_figure(self) -> Figure:

@@ -27,6 +27,7 @@ _WORDS = {
     "which": r"\b(?:which|who|cu[aá]l|qual|quel(?:le)?|welche[rs]?|как(?:ой|ая))\b",
     "highest": r"\b(?:more|most|(?:high|larg|great|bigg)e(?:r|st)|max\w*|m[aá]i?s|ma[iy]or|plus|meisten)\b",
     "lowest": r"\b(?:less|least|(?:low|small|few)e(?:r|st)|min(?:imum)?|meno[sr]|moins|wenigsten)\b",
+    "denominator": r"(?:sample|population) (?:standard|std|varian)|ddof|bessel|unbiased|denominator",
     "imports": r"\bimport(?:e[rz]?|ar?|ier\w+)?\b|импорт",
     "grids": r"joint|marginal|pair|matrix|do the same",
     "target": r"(?:match|recreate|reproduce|replicate|create|like|as)\W+(?:\w+\W+){0,3}(?:below|above"
@@ -106,8 +107,8 @@ class QuestionText:
         return bool(words) and bool(re.search(rf"(?<![^\W_]){joined}(?![^\W_])", self._plain, re.IGNORECASE))
 
     def shares_a_word(self, words: set[str]) -> bool:
-        stems = {word[:_STEM] for word in re.findall(r"[^\W\d_]{3,}", self._plain.casefold())}
-        return any(word[:_STEM] in stems for word in words)
+        own = re.findall(r"[^\W\d_]{3,}", self._plain.casefold())
+        return any(each.startswith(word[:_STEM]) for word in words for each in own)
 
     def introduces(self, name: str) -> bool:
         """It tells the student to give something that name."""

@@ -55,6 +55,12 @@ class Reference:
         } | written_out
 
     @cached_property
+    def numbers(self) -> frozenset[Any]:
+        """Those in its inputs."""
+        cells = (cell for value in self.inputs.values() for cell in cells_of(value))
+        return frozenset(cell for cell in cells if isinstance(cell, int | float))
+
+    @cached_property
     def given(self) -> frozenset[str]:
         """For `AnswerEffects.given`. Data that is changed in place is a result, and is not among them."""
         changed = {name for _, statement in self.answer.statements for name in changed_names(statement)}

@@ -1,11 +1,11 @@
 """Runs an answer on the solution's state, so that a mistake in an earlier question is not charged again."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from typing import Any
+from functools import partial
 
 from ...analysis.scopes import DEFINITIONS, defined_names
 from ...analysis.syntax import parse
@@ -14,6 +14,7 @@ from ...runner.steps import Step
 from ..context import Context
 from ..execution import span
 from ..names import BUILT_IN
+from ..reporting.environment import undefined_name
 from ..solution.run import open_solution
 from .answer_effects import AnswerEffects
 from .choices import with_solution_choices
@@ -22,23 +23,27 @@ from .sampling import own_cells, predict_step, run_answer
 from .specification import ResultSpecification
 
 
+@dataclass(frozen=True)
+class Rerun:
+    answer: AnswerEffects
+    is_guessed: bool
+    """It is a guess which of the solution's variables stands for one of the student's."""
+
+
 def on_solution_state(
     context: Context, answer: AnswerEffects, reference: Reference, test: ResultSpecification
-) -> AnswerEffects | None:
-    """None where nothing before the question, and no choice of the student's, could change its results.
+) -> Iterator[Rerun]:
+    """No run where nothing before the question, and no choice of the student's, could change its results.
 
-    Nothing of this run may be shown to the student, as their code can read the solution's variables.
+    Nothing of these runs may be shown to the student, as their code can read the solution's variables.
     """
     cells = own_cells(context)
-    changed = with_solution_choices(cells, answer, reference.answer, test.free, data=test.open)
     earlier = _statements(context, span(context.layout, context.question_id)[0])
     imports = [statement for statement in earlier if isinstance(statement, ast.Import | ast.ImportFrom)]
     imported = {name for statement in imports for name in defined_names(statement)}
     needs = [name for name in answer.needs if name not in imported and name not in BUILT_IN]
-    if changed == cells and not needs:
-        return None
 
-    def run() -> AnswerEffects:
+    def run(changed: list[Step]) -> Rerun:
         solution = _paused_before(context)
         known = {
             name for each in _statements(solution, len(solution.running.runs)) for name in defined_names(each)
@@ -47,15 +52,19 @@ def on_solution_state(
         # A name that the student never set is a mistake of this answer's, and gets no stand-in.
         own = {name for each in earlier if not isinstance(each, DEFINITIONS) for name in defined_names(each)}
         unknown = [name for name in needs if name in own - known]
-        aliases = _aliases(unknown, needs, variables_before(context), reference)
-        first = [
-            Step(source=source)
-            for source in dict.fromkeys([*map(ast.unparse, imports + functions), *aliases])
-        ]
+        aliases = _aliases(unknown, needs, context, solution, reference)
+        sources = [*map(ast.unparse, imports + functions), *map(" = ".join, aliases.items())]
+        first = [Step(source=source) for source in dict.fromkeys(sources)]
         last = predict_step(answer.code, reference.probe) if reference.probe else None
-        return replace(run_answer(solution, changed, last, first), given=reference.given)
+        again = replace(run_answer(solution, changed, last, first), given=reference.given)
+        return Rerun(
+            again, any(other not in reference.inputs for other in aliases.values()) or len(aliases) > 1
+        )
 
-    return context.running.memo.once(("on the solution's state", context.question_id, *changed), run)
+    for changed in with_solution_choices(cells, answer, reference.answer, test.free, data=test.open):
+        if changed != cells or needs or any(map(undefined_name, answer.stopped)):
+            key = ("on the solution's state", context.question_id, *changed)
+            yield context.running.memo.once(key, partial(run, changed))
 
 
 def _statements(context: Context, position: int) -> list[ast.stmt]:
@@ -64,9 +73,10 @@ def _statements(context: Context, position: int) -> list[ast.stmt]:
 
 
 def _aliases(
-    unknown: Sequence[str], needs: Sequence[str], own: dict[str, Any], reference: Reference
-) -> list[str]:
-    """Gives the solution's data the names that the student has for it, by likeness of value and of name."""
+    unknown: Sequence[str], needs: Sequence[str], context: Context, solution: Context, reference: Reference
+) -> dict[str, str]:
+    """The solution's name for each of the student's: by likeness of value, of name and of where it is set."""
+    own, places = variables_before(context), [_questions_that_set(each) for each in (context, solution)]
     spare = {name: value for name, value in reference.variables.items() if name not in needs}
 
     def likeness(name: str, other: str) -> float:
@@ -75,7 +85,8 @@ def _aliases(
         is_same_kind = name in own and len(shapes[0]) == len(shapes[1])
         is_same_kind &= bool(shapes[0]) or type(own.get(name)) is type(spare[other])
         in_shape = 0.5 + 0.2 * (shapes[0] == shapes[1]) if is_same_kind else -1 * (name in own)
-        return spelling + in_shape + 0.5 * (other in reference.inputs)
+        is_set_alike = places[0].get(name, "") == (places[1].get(other) or False)
+        return spelling + in_shape + 0.5 * (other in reference.inputs) + 0.6 * is_set_alike
 
     aliases: dict[str, str] = {}
     for score, name, other in sorted(((likeness(n, o), n, o) for n in unknown for o in spare), reverse=True):
@@ -86,7 +97,14 @@ def _aliases(
             and other not in aliases.values()
         ):
             aliases[name] = other
-    return [f"{name} = {other}" for name, other in aliases.items()]
+    return aliases
+
+
+def _questions_that_set(context: Context) -> dict[str, str | None]:
+    """By name, the last question before this one whose code sets it."""
+    segments = context.layout.segments[: span(context.layout, context.question_id)[0]]
+    trees = ((segment.question, parse(segment.source)) for segment in segments)
+    return {name: question for question, tree in trees if tree for name in defined_names(tree)}
 
 
 def _paused_before(context: Context) -> Context:

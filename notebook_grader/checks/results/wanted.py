@@ -1,7 +1,7 @@
 """The value that a test wants, and whether one result of an answer gives it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from ...compare.values import COLLECTIONS, compare_values, shape_of
 from ...runner.values import Array, Series, Table, TooLarge
 
 _MOST_SEARCHED = 400
-_ROWS_DISPLAYED = 60
+ROWS_DISPLAYED = 60
 """pandas shows only the ends of a longer table."""
 
 
@@ -26,6 +26,10 @@ class Wanted:
     """The values that the question's other tests want."""
     source: str = ""
     """The solution's expression or variable."""
+    steps: Sequence[Any] = ()
+    """What else the solution shows. It is right, but the question may not ask for it."""
+    data: Callable[[], Set[Any]] = frozenset
+    """The numbers in the question's data."""
 
     def same(self, got: Any, expected: Any) -> bool:
         return compare_values(got, expected, self.policy).is_same
@@ -59,7 +63,7 @@ class Wanted:
 
     def _named_rows(self, value: Any) -> list[Any]:
         """Those whose label is in the solution's code, as the row `mean` of `describe()` is for `.mean()`."""
-        if not isinstance(value, Series) or len(value.items) > _ROWS_DISPLAYED:
+        if not isinstance(value, Series) or len(value.items) > ROWS_DISPLAYED:
             return []
         rows = zip(value.index, value.items, strict=True)
         return [item for label, item in rows if f".{label}(" in self.source or f"'{label}'" in self.source]

@@ -6,15 +6,33 @@ import base64
 import io
 import sys
 from contextlib import suppress
+from types import SimpleNamespace
 from typing import Any
 
 from . import chart_specifications, matplotlib_figures
+from .import_hooks import on_import
 from .wire import Message
 
 UNKNOWN: Message = {"panels": [{"layers": [{"kind": "unknown"}]}]}
 _PICTURE_WIDTH = 560
+_RESAMPLES = 30
 _MOST_PANELS_DRAWN = 16
 """More take seconds to draw, and would be too small to read."""
+
+
+def install() -> None:
+    on_import("seaborn", _resample_less)
+
+
+def _resample_less(seaborn: Any) -> None:
+    """Seaborn fits a thousand resamples for each error bar and band, which are never compared."""
+
+    def with_few(*data: Any, **options: Any) -> Any:
+        return seaborn.algorithms.bootstrap(*data, **options | {"n_boot": _RESAMPLES})
+
+    with suppress(AttributeError):  # Another version, or a student's file of that name.
+        seaborn.regression.algo = SimpleNamespace(bootstrap=with_few)
+        seaborn._statistics.bootstrap = with_few
 
 
 def _library(value: object) -> str:
