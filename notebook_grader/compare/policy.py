@@ -16,6 +16,7 @@ class Policy:
     """The answer's numbers may be rounded, or have single precision."""
     percent: bool = False
     """A percentage may stand for a fraction, and the other way round."""
+    either_sign: bool = False
     any_case: bool = False
     """Text may differ in letter case and in the spaces around it."""
     match_form: bool = False

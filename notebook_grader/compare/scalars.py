@@ -31,7 +31,9 @@ def same_scalar(got: Any, expected: Any, policy: Policy) -> bool:
     if policy.container == "any":
         got, expected = _in_kind(got, expected), _in_kind(expected, None)
     if is_number(got) and is_number(expected):
-        return _same_number(got, expected, policy)
+        return _same_number(got, expected, policy) or (
+            policy.either_sign and _same_number(-got, expected, policy)
+        )
     if policy.any_case and isinstance(got, str) and isinstance(expected, str):
         return got.strip().casefold() == expected.strip().casefold()
     return type(got) is type(expected) and bool(got == expected)

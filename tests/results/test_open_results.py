@@ -48,3 +48,71 @@ def test_a_functions_message_may_have_other_capitals(assignment):
     prompt = 'Write a function that returns "Too Big" above 9, and "All Good" in all other cases.'
     sheet = assignment("", (prompt, code.format("Too Big", "All Good")))
     sheet.assert_marks({code.format("Too big", "All good"): 10, code.format("All Good", "Too Big"): 0})
+
+
+SHOP = """import numpy as np
+import pandas as pd
+sales = pd.DataFrame({
+    'shop': ['east', 'west', 'east', 'west', 'east', 'west', 'east'],
+    'item': ['tea', 'tea', 'jam', 'oil', 'oil', 'jam', 'tea'],
+    'price': [3.1, 4.7, 2.9, 8.3, 7.7, None, 3.3],
+})"""
+
+
+def test_an_answer_of_another_form_is_no_proof_of_a_mistake(assignment):
+    sheet = assignment(
+        SHOP, ("Does the east shop sell only tea?", "sales[sales.shop == 'east'].item.unique()")
+    )
+    sheet.assert_marks(
+        {
+            "(sales[sales.shop == 'east'].item == 'tea').all()": None,
+            "pd.crosstab(sales.shop, sales.item)": None,
+            "sales.shop.unique()": 0,
+            "sales.head()": 0,
+        }
+    )
+
+
+def test_worked_out_numbers_count_in_any_layout(assignment):
+    solution = "for _, rows in sales.groupby('shop'):\n    print(rows.price.describe())"
+    sheet = assignment(SHOP, ("Describe the prices of each shop.", solution))
+    sheet.assert_marks(
+        {"sales.groupby('shop').price.describe()": 10, "sales.groupby('item').price.describe()": None}
+    )
+
+
+def test_the_groups_of_a_test_may_come_in_either_order(assignment):
+    given = "from scipy.stats import ttest_ind, ttest_rel\na, b = [3, 5, 4, 8], [6, 9, 7, 12]"
+    sheet = assignment(given, ("Test whether the means differ.", "ttest_ind(a, b)"))
+    sheet.assert_marks({"t, p = ttest_ind(b, a)\nprint(f'{t:.3f}, {p:.4f}')": 10, "ttest_rel(a, b)": 0})
+
+
+def test_a_stated_denominator_is_not_free(assignment):
+    sheet = assignment(SHOP, ("Find the sample standard deviation of the prices.", "sales.price.std()"))
+    sheet.assert_marks({"np.std(sales.price)": None})
+
+
+def test_a_look_before_the_change_is_not_the_result(assignment):
+    solution = "print(sales.isna().sum())\nsales = sales.dropna()"
+    sheet = assignment(SHOP, ("Remove the rows with gaps.", solution))
+    sheet.assert_marks({"sales.dropna(inplace=True)\nsales.isna().sum()": 10, "del sales['price']": 0})
+
+
+def test_a_function_that_only_fills_a_column_is_judged_by_the_column(assignment):
+    solution = "def is_dear(price):\n    return price > 4\nsales['dear'] = sales.price.apply(is_dear)"
+    sheet = assignment(SHOP, ("With a function, add a column that says if the price is over 4.", solution))
+    by_row = "def over(row):\n    return row.price > {}\nsales['dear'] = sales.apply(over, axis=1)"
+    sheet.assert_marks({by_row.format(4): 10, by_row.format(5): 0})
+
+
+def test_objects_that_the_student_makes_up_are_not_wrong(assignment):
+    given = "class Pet:\n    def __init__(self, kind):\n        self.kind = kind"
+    sheet = assignment(given, ("Make a pet.", "pet = Pet('cat')"))
+    sheet.assert_marks({"pet = Pet('newt')": None})
+
+
+def test_feedback_rounds_numbers_as_far_as_they_stay_apart(assignment):
+    sheet = assignment("", ("Divide 1000 by 7.", "1000 / 7"))
+    assert "got 111.111, expected 142.857" in sheet.questions("1000 / 9")[0].feedback
+    [evidence] = sheet.questions("1000 / 7 + 0.0004")[0].evidence
+    assert (evidence.got, evidence.expected) == ("142.858", "142.857")

@@ -277,7 +277,12 @@ def test_settings_that_the_question_leaves_open_cost_nothing(assignment):
     given = f"{TREES}\nfrom sklearn.model_selection import train_test_split"
     solution = "train, test = train_test_split(trees, test_size=0.3, random_state=1)"
     sheet = assignment(given, ("Split the trees into a training set and a test set.", solution))
-    sheet.assert_marks({"a, b = train_test_split(trees, train_size=0.8)": 10})
+    sheet.assert_marks(
+        {
+            "a, b = train_test_split(trees, train_size=0.8)": 10,
+            "a, b = train_test_split(trees, stratify=trees.park)": 10,
+        }
+    )
 
 
 def test_a_written_rubric_needs_no_parameters(assignment):

@@ -82,7 +82,9 @@ class Sealer:
         values = [value for source in test.value for value in reference.values(source)]
         if not values:
             return WITHHELD
-        is_open = test.open or bool(test.free) or (test.first_rows and "tail" in test.value[0])
+        is_open = (
+            test.open or test.either_sign or bool(test.free) or (test.first_rows and "tail" in test.value[0])
+        )
         common = {"variable": test.variable, "places": test.places, "open": is_open or test.random}
         if test.random and (draws := _draws(reference, test.value[0])):
             common |= {"draws": draws, "open": is_open}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ...compare.frames import as_frame
 from ...compare.policy import Policy
 from ...compare.values import compare_values
-from ...runner.values import Opaque
+from ...runner.values import Opaque, Table
 from .answer_effects import AnswerEffects, AnswerResult, inspected
 from .choices import made_up_data
 from .prompt import QuestionText
@@ -59,6 +59,19 @@ def asked_for(reference: Reference, prompt: QuestionText) -> list[AskedResult]:
     ]
     shown = _shown(answer, variables, prompt)
     rest = [result for result in shown if result not in [each.result for each in named]]
+    # What it shows before it changes the question's table only finds out what to change.
+    changed = [
+        r
+        for r in variables.values()
+        if r.is_final and isinstance(reference.inputs.get(r.effect.name or ""), Table)
+    ]
+    if (
+        changed
+        and rest
+        and not (named or answer.figures)
+        and all(map(answer.values[: answer.values.index(changed[-1])].__contains__, rest))
+    ):
+        rest = changed
     if not (named or rest or answer.figures or answer.files or answer.stopped):
         rest = [result for result in variables.values() if result.is_final]
     if any(each.result.is_final for each in named) and not prompt.asks("several"):

@@ -34,13 +34,15 @@ def _numbers(value: Any) -> Iterator[float]:
         yield from (each for each in cells if type(each) in (int, float) and abs(each) < 1e300)
 
 
-def holds(pool: Sequence[float], wanted: Wanted, share: float = 1) -> bool:
-    """Whether sorted numbers have that share of the wanted ones, and chance cannot explain it."""
+def holds(pool: Sequence[float], wanted: Wanted) -> bool:
+    """Whether sorted numbers have all the wanted ones, and chance cannot explain it."""
     factors = (1, 100, 0.01) if wanted.policy.percent else (1,)
+    if wanted.policy.either_sign:
+        pool = sorted({*pool, *(-number for number in pool)})
     for expected in (numbers_of([value]) for value in wanted.values):
         for factor in factors:
             pairs = [(got, n) for n in expected if (got := _nearest(pool, n * factor, wanted)) is not None]
-            if not pairs or len(pairs) < share * len(expected):
+            if not pairs or len(pairs) < len(expected):
                 continue
             data, by_chance = wanted.data(), math.log10(len(pool))
             digits = (min(_digits(got), _digits(n)) - by_chance for got, n in pairs if n not in data)

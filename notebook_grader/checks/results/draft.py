@@ -7,6 +7,7 @@ from ...analysis.placeholders import work_in
 from ...analysis.scopes import DEFINITIONS
 from ...compare.figures import Detail, compare_figures
 from ...runner.effects import Figure
+from ...runner.values import Table
 from ..context import Context
 from ..question_draft import QuestionDraft
 from .asked_for import asked_for
@@ -24,9 +25,8 @@ def draft_results(solution: Context, prompt: str, entry: QuestionDraft) -> None:
     reference = reference_for(solution)
     defines = any(isinstance(statement, DEFINITIONS) for _, statement in reference.answer.statements)
     # What a function gives for the solution's own trial call, or a program for made-up input, is no result.
-    if any(run.exchanges for _, run in solution.runs) or (
-        defines and QuestionText(prompt).asks("definition")
-    ):
+    is_only_tried = defines and QuestionText(prompt).asks("definition") and not works_on_a_table(solution)
+    if is_only_tried or any(run.exchanges for _, run in solution.runs):
         return
     tests = drafted_tests(reference, QuestionText(prompt))
     for position, test in enumerate(tests, 1):
@@ -37,6 +37,13 @@ def draft_results(solution: Context, prompt: str, entry: QuestionDraft) -> None:
         entry.comments.append(
             "`open`: the question seems to leave a choice, so another result goes to a person."
         )
+
+
+def works_on_a_table(solution: Context) -> bool:
+    """Whether it changes a table of earlier questions. A function that it defines is then a means to that."""
+    reference = reference_for(solution)
+    names = {result.effect.name for result in reference.answer.values if result.is_variable}
+    return any(isinstance(reference.inputs.get(name or ""), Table) for name in names)
 
 
 def drafted_tests(reference: Reference, prompt: QuestionText) -> list[dict[str, Any]]:

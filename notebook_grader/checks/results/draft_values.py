@@ -10,7 +10,7 @@ from ...compare.frames import as_frame
 from ...compare.scalars import is_number
 from ...compare.values import compare_values
 from ...inputs.code import called
-from ...runner.values import Array, Formula, Items, Series, Table, TooLarge
+from ...runner.values import Array, Formula, Items, Opaque, Series, Table, TooLarge
 from .answer_effects import AnswerEffects, AnswerResult, nodes_in
 from .asked_for import RANKS, AskedResult, is_top
 from .choices import is_open
@@ -23,6 +23,7 @@ _LISTS_ITEMS = re.compile(r"unique\(|\bset\(|\.(?:columns|keys|index)\b|intersec
 _CUTS = re.compile(r"\.(?:head|tail|most_common|n?largest|n?smallest)\((?:n=)?(\d*)\)$", re.IGNORECASE)
 _ROUNDS = re.compile(r"^(?:(?:np\.)?round|int)\(|\.round\(")
 _REWRITES = re.compile(r"\b(?:expand|factor|simplify|collect|apart|together|cancel)\w*\(")
+_COMPARES_GROUPS = re.compile(r"ttest_(?:ind|rel)|ztest\(|ranksums\(")
 _STRICTER: Test = {
     "match_case": True,
     "percent": False,
@@ -52,9 +53,11 @@ def draft_value(asked: AskedResult, reference: Reference, prompt: QuestionText) 
         "first_rows": _shows_some_rows(result, prompt),
         "random": len(samples) > 1,
         "percent": prompt.asks("percent") or (isinstance(result.value, float) and 0 < result.value < 1),
+        "either_sign": bool(_COMPARES_GROUPS.search(answer.code)),
         "exact": is_rewritten,
         "open": not asked.is_sure
         or is_rewritten
+        or _is_made_up(result, statement, prompt)
         or is_open(answer, prompt, None if reference.inputs else result),
     }
     test["value"] += _extreme_label(result, prompt)
@@ -62,6 +65,13 @@ def draft_value(asked: AskedResult, reference: Reference, prompt: QuestionText) 
     test |= _columns(result, code, reference, prompt, test.get("sorted_by") or [])
     test = _tightened(test, result, reference)
     return _stated(test | {"value": test["value"] if test["value"][1:] else test["value"][0]})
+
+
+def _is_made_up(result: AnswerResult, statement: ast.stmt | None, prompt: QuestionText) -> bool:
+    """An object of the notebook's own class, made from values that the question does not give."""
+    literals = nodes_in(statement, ast.Constant) if statement else []
+    is_own = isinstance(result.value, Opaque) and result.value.is_own
+    return is_own and not all(prompt.states(node.value) for node in literals)
 
 
 def _stated(test: Test) -> Test:

@@ -145,11 +145,8 @@ class ResultJudge:
         )
         crash = evidence_of([run]).model_copy(update={"expected": evidence.expected})
         outcome = failed(self._context, self._answer.stopped, f"The code {how_it_ended(run)}.", crash)
-        if (
-            outcome.score == 0
-            and crash.error in _LIBRARY_ERRORS
-            and segment.cell in self._context.layout.ran_cleanly
-        ):
+        is_saved_as_run = segment.cell in self._context.layout.ran_cleanly
+        if outcome.score == 0 and crash.error in _LIBRARY_ERRORS and is_saved_as_run:
             worked = (
                 "it was saved as having run without an error, perhaps with other versions of its libraries"
             )

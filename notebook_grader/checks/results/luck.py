@@ -33,7 +33,7 @@ def follows_data(matcher: Matcher, answer: AnswerEffects, match: Match) -> Compa
     cells = (
         [match.result.value]
         if match.result and is_single
-        else list(islice(cells_of(wanted.values[0]), _FEW_CELLS + 1))
+        else list(islice(cells_of(wanted.values[-1]), _FEW_CELLS + 1))
     )
     first = replace(
         wanted, values=[cell for value in wanted.values for cell in islice(cells_of(value), 1)], others=()

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import partial
+from typing import Any
 
 from ...analysis.scopes import DEFINITIONS, defined_names
 from ...analysis.syntax import parse
@@ -52,7 +53,12 @@ def on_solution_state(
         # A name that the student never set is a mistake of this answer's, and gets no stand-in.
         own = {name for each in earlier if not isinstance(each, DEFINITIONS) for name in defined_names(each)}
         unknown = [name for name in needs if name in own - known]
-        aliases = _aliases(unknown, needs, context, solution, reference)
+        # A stand-in that is the expected value itself would make any look at it right.
+        expected = [value for source in test.value for value in reference.values(source)]
+        spare = {
+            n: value for n, value in reference.variables.items() if n not in needs and value not in expected
+        }
+        aliases = _aliases(unknown, spare, context, solution, reference)
         sources = [*map(ast.unparse, imports + functions), *map(" = ".join, aliases.items())]
         first = [Step(source=source) for source in dict.fromkeys(sources)]
         last = predict_step(answer.code, reference.probe) if reference.probe else None
@@ -73,11 +79,10 @@ def _statements(context: Context, position: int) -> list[ast.stmt]:
 
 
 def _aliases(
-    unknown: Sequence[str], needs: Sequence[str], context: Context, solution: Context, reference: Reference
+    unknown: Sequence[str], spare: dict[str, Any], context: Context, solution: Context, reference: Reference
 ) -> dict[str, str]:
     """The solution's name for each of the student's: by likeness of value, of name and of where it is set."""
     own, places = variables_before(context), [_questions_that_set(each) for each in (context, solution)]
-    spare = {name: value for name, value in reference.variables.items() if name not in needs}
 
     def likeness(name: str, other: str) -> float:
         spelling = SequenceMatcher(None, name.casefold(), other.casefold()).ratio()
@@ -86,11 +91,12 @@ def _aliases(
         is_same_kind &= bool(shapes[0]) or type(own.get(name)) is type(spare[other])
         in_shape = 0.5 + 0.2 * (shapes[0] == shapes[1]) if is_same_kind else -1 * (name in own)
         is_set_alike = places[0].get(name, "") == (places[1].get(other) or False)
-        return spelling + in_shape + 0.5 * (other in reference.inputs) + 0.6 * is_set_alike
+        is_equal = bool(shapes[0]) and own.get(name) == spare[other]
+        return spelling + in_shape + 0.9 * (other in reference.inputs) + 0.5 * is_set_alike + 2 * is_equal
 
     aliases: dict[str, str] = {}
     for score, name, other in sorted(((likeness(n, o), n, o) for n in unknown for o in spare), reverse=True):
-        is_only_choice = len(unknown) == 1 and reference.inputs.keys() - set(needs) == {other}
+        is_only_choice = len(unknown) == 1 and reference.inputs.keys() & spare.keys() == {other}
         if (
             (score >= 1 or (is_only_choice and score > 0))
             and name not in aliases

@@ -35,6 +35,8 @@ class ResultSpecification(Frozen):
     """The question asks for rounding to so many places. A value that is not rounded earns three quarters."""
     percent: bool = False
     """A percentage may stand for a fraction, and the other way round."""
+    either_sign: bool = False
+    """A number may have the other sign, as a test's statistic has with its groups in the other order."""
     any_order: bool = False
     """Items or rows may come in any order."""
     sorted_by: Codes = ()
@@ -52,7 +54,9 @@ class ResultSpecification(Frozen):
     exact: bool = False
     """The container and its labels, or a formula's form, must be the solution's too."""
     free: Codes = ()
-    """Keyword arguments that are the student's choice. The answer is also tried with the solution's."""
+    """Keyword arguments that are the student's choice. The answer is also tried with the solution's.
+
+    With `ddof`, a spread may be divided by n or by n - 1."""
     random: bool = False
     """The value is random, and is compared by its shape and distribution."""
     details: tuple[Detail, ...] = ()
@@ -85,6 +89,7 @@ class ResultSpecification(Frozen):
             tolerance=self.tolerance,
             rounding=self.tolerance != 0 and self.places is None,
             percent=self.percent,
+            either_sign=self.either_sign,
             any_case=not self.match_case,
             match_form=self.exact,
             any_order=self.any_order,

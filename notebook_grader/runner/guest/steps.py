@@ -17,7 +17,7 @@ from contextlib import suppress
 from types import CodeType, FrameType
 from typing import Any, NoReturn, Protocol
 
-from . import data, places, shims, tamper_guard
+from . import data, figures, places, shims, tamper_guard
 from .effects import Recorder
 from .failures import report_of, where
 from .memory_limit import MemoryLimit
@@ -84,6 +84,7 @@ class Steps:
         shell.push({"exit": _exit, "quit": _exit})
         shims.install()
         data.install()
+        figures.install()
         _have_pools_fork()
         builtins.input = self.input
         getpass.getpass = lambda prompt="Password: ", stream=None: self.input(prompt)
