@@ -45,7 +45,7 @@ def evidence_for(matcher: Matcher, answer: AnswerEffects, match: Match) -> Evide
 
 
 def _value_evidence(result: AnswerResult | None, expected: Any, policy: Policy) -> Evidence:
-    rounded = rounder(show(expected), result and show(result.value))
+    rounded = rounder(show(expected), show(result.value) if result else None)
     evidence = Evidence(expected=shorten(rounded(show(expected)), 600))
     if result is None:
         return evidence
