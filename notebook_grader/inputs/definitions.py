@@ -26,6 +26,13 @@ def definitions(segments: Iterable[Segment]) -> dict[str, Definition]:
     return found
 
 
+def texts_in(segments: Iterable[Segment]) -> list[str]:
+    nodes = (node for statement in statements_of(segments) for node in ast.walk(statement))
+    return list(
+        dict.fromkeys(n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str))
+    )
+
+
 def sources_of(name: str, segments: Iterable[Segment]) -> list[Segment]:
     """The lines of each `def` or `class` of that name."""
     found = []
@@ -69,6 +76,13 @@ def methods_of(name: str, segments: Sequence[Segment]) -> dict[str, ast.Function
 
 def parameters_of(function: ast.FunctionDef) -> list[ast.arg]:
     return [*function.args.posonlyargs, *function.args.args]
+
+
+def parameter_names(name: str, segments: Sequence[Segment]) -> list[str]:
+    """Of a function, or of a class's constructor."""
+    constructor = methods_of(name, segments).get("__init__")
+    function = constructor or as_function(definitions(segments).get(name))
+    return [parameter.arg for parameter in parameters_of(function)[bool(constructor) :]] if function else []
 
 
 def accepts(definition: Definition, count: int) -> bool:

@@ -165,6 +165,14 @@ class Hints:
         compared = (use for use in self.uses(parameter) if isinstance(use, ast.Compare))
         return _numbers([side for use in compared for side in ast.iter_child_nodes(use)])
 
+    def lengths(self, parameter: str) -> list[int]:
+        """The small numbers that its length is compared with."""
+        measured = [use for use in self.uses(parameter) if called(use) == "len"]
+        compared = (n for n in self._nodes if isinstance(n, ast.Compare))
+        sides = [list(ast.iter_child_nodes(node)) for node in compared]
+        found = _numbers([side for row in sides if any(part in measured for part in row) for side in row])
+        return [number for number in found if isinstance(number, int) and 2 <= number <= 30]
+
     @cached_property
     def numbers(self) -> list[float]:
         return _numbers(self._nodes)

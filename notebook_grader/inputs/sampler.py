@@ -143,7 +143,8 @@ class Sampler:
         found: list[object] = []
         for position, (value, shape) in enumerate(zip(call.values, self._shapes, strict=True)):
             if (length := dimension(value, 0)) is not None:
-                found.append((type(value), min(length, 2)))
+                is_near = isinstance(shape, Text) and any(abs(length - n) <= 1 for n in shape.lengths)
+                found.append((value.isdigit(), length) if is_near else (type(value), min(length, 2)))
             elif isinstance(shape, Number) and position not in self._inside:
                 found.append(value if value in (0, 1, *shape.edges) else None)
         for a, b in self._inside.items():

@@ -91,7 +91,7 @@ def _shape_of_kind(values: Sequence[Any], place: Position) -> Shape:
             is_label = place.is_field and (len(set(values)) < len(values) or initials)
             if is_label and not any(map(str.isdigit, values)):
                 return Choice(list(dict.fromkeys(values)))
-            return Text(values, place.hints, alone=not place.depth)
+            return Text(values, place.hints, place.parameter, alone=not place.depth)
         case list() | tuple() | set() | frozenset():
             return _sequence(values, place)
         case dict():

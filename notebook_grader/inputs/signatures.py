@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
@@ -33,6 +33,8 @@ _USUAL: dict[str, Sequence[Any]] = {
     "rows": ([[1, 2], [3, 4]], [[2, 9, 1], [1, 3, 5], [6, 7, 4]], [[4, 7], [2, 6]]),
     "dict": ({"a": 1, "b": 2, "c": 1}, {"x": 5, "y": 3}, {"k": 4}, {"a": 2, "b": 2}),
 }
+_SOUGHT = ((7, 2), (4, 4), (5, 1), (6, 4))
+"""The length of a list, and how far from its end the item stands that is sought in it."""
 _ANNOTATED = [
     (r"(int|float|str|bool)", None),
     (r"(?:list|sequence|iterable)\[(?:int|float)\]", "numbers"),
@@ -89,7 +91,17 @@ def guesses(segments: Sequence[Segment], function: ast.FunctionDef, hints: Hints
         looks_up = any(use.key for use in uses)
         numeric = set(chosen) <= {"int", "float"} and not looks_up
         found.append(Guess(list(calls.values()), all(declared), numeric, looks_up))
-    return found
+    return [*found, *filter(None, (_seeking_a_member(guess, hints) for guess in found[:1]))]
+
+
+def _seeking_a_member(guess: Guess, hints: Hints) -> Guess | None:
+    """For `f(items, item)`, which may fail unless the item is there."""
+    is_list = [isinstance(value, list) for value in guess.calls[0].values]
+    if sorted(is_list) != [False, True] or not hints.is_looked_up(hints.parameter(is_list.index(False))):
+        return None
+    items = [7, 2, 9, 4, 1, 5, 8]
+    rows = ([items[:size] if each else items[size - back] for each in is_list] for size, back in _SOUGHT)
+    return replace(guess, calls=[FunctionCall(hints.name, tuple(row)) for row in rows])
 
 
 def edge_calls(guess: Guess, hints: Hints) -> list[FunctionCall]:
@@ -122,17 +134,29 @@ def literal_calls(segments: Sequence[Segment], function: ast.FunctionDef, prompt
 
 
 def calls_in_prompt(prompt: str, name: str) -> Iterator[ast.Call]:
-    """With variables in it, a call would be the function's signature, and no example."""
+    """With a variable that no line above it sets, a call is the function's signature, and no example."""
     for start in re.finditer(rf"\b{re.escape(name)}\(", prompt):
         rest = prompt[start.start() : start.start() + 500]
         trees = (parse(rest[: end.end()]) for end in re.finditer(r"\)", rest))
         match next((tree.body for tree in trees if tree), None):
             case [ast.Expr(value=ast.Call() as call)]:
+                stated = _stated_values(prompt[: start.start()])
+                values = [stated.get(getattr(value, "id", ""), value) for value in call.args]
+                call = ast.Call(call.func, values, call.keywords)
                 callees = {
                     name for n in ast.walk(call) if isinstance(n, ast.Call) for name in used_names(n.func)
                 }
                 if used_names(call) <= callees:
                     yield call
+
+
+def _stated_values(text: str) -> dict[str, ast.expr]:
+    found = {}
+    for name, value in re.findall(r"(?m)^[\s>`]*(\w+) = (.+?)`*$", text):
+        with suppress(ValueError, TypeError, SyntaxError):
+            ast.literal_eval(value)
+            found[name] = ast.parse(value, mode="eval").body
+    return found
 
 
 def _declared(parameter: ast.arg) -> str | None:
@@ -177,6 +201,9 @@ def _values(kind: str, use: Use, position: int, hints: Hints, count: int) -> lis
         return _numbers(name, use, position, stated_bounds("", hints.prompt, only_number=count == 1), kind)
     if kind == "str":
         choices = [value for value in dict.fromkeys(use.equals) if isinstance(value, str) and value]
+        if use.methods & {"isdigit", "isnumeric", "isdecimal"}:
+            digits = "9021047385"[: min(hints.lengths(hints.parameter(position)), default=4)]
+            return [digits, f"{digits[:-1]}a", "hello", *choices[:5]]
         return choices[:8] if choices[1:] else [*(usual_texts(name) or _USUAL[kind]), *choices]
     usual = list(_USUAL[kind])
     if kind == "numbers":  # A second list gets the first one's length and order, but not its items.

@@ -21,10 +21,11 @@ _CALENDAR = (
 class Text:
     """Words stay words and sentences sentences. Text with a format changes only in its digits."""
 
-    def __init__(self, seen: Sequence[str], hints: Hints, *, alone: bool) -> None:
+    def __init__(self, seen: Sequence[str], hints: Hints, parameter: str, *, alone: bool) -> None:
         self._seen = [text for text in seen if text] or ["a"]
         self._may_be_empty = "" in seen or (alone and not hints.says(r"non-? ?empty|at least one|\bname\b"))
         self._alone = alone
+        self.lengths = hints.lengths(parameter) if alone else []
         self._has_word_count = hints.says(r"\b(?:two|three|four|\d)[- ]words?\b")
         self._strays = _stray_characters(self._seen, hints) if alone else []
         self._is_padded = alone and (
@@ -39,6 +40,8 @@ class Text:
 
     def draw(self, random: Random) -> str:
         text = self._like(random.choice(self._seen), random)
+        if self.lengths and text.isalnum() and random.random() < 0.4:
+            return (text * 31)[: random.choice(self.lengths) + random.choice([-1, 0, 1])]
         while self._strays and len(text) > 1 and random.random() < 0.6:
             place = random.randrange(1, len(text))
             if text[place - 1 : place + 1].isalpha():  # Beside a space or at an end, answers may differ.

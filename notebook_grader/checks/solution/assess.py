@@ -6,15 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...analysis.scopes import used_names
-from ...inputs.definitions import accepts, as_function, definitions, parameters_of, sources_of
+from ...inputs.definitions import accepts, definitions, parameter_names, sources_of, texts_in
 from ...runner.steps import Step
 from ..context import Context
 from ..names import last_binding
 from .case import Case, Tried, size
 from .coverage import lines_of, names_on, unused
 from .credit import Assessment, Shortfall
+from .helpers import stand_ins
 from .judging import Judge, JudgedCase
-from .readings import Reading, arguments_of, other_readings
+from .members import is_spelling, renamings
+from .readings import Reading, arguments_of, other_orders, other_readings
 from .run_cases import probe, try_cases
 from .suite import Suite
 
@@ -52,7 +54,7 @@ class Assessor:
         """For the cases of one function: its kindest fair reading, with what that falls short in."""
         wanted, best = cases[0].function, None
         for name, is_sure in self._candidates(cases):
-            found = self._under_name(name, cases)
+            found = self._with_own_members(name, cases)
             if name != wanted and not self.judge.settings.any_name:
                 if found.rank[0] < 0.5:
                     continue
@@ -74,7 +76,7 @@ class Assessor:
             if not any_name:
                 return
         count, is_class = len(arguments_of(cases[0])), bool(cases[0].member)
-        taken = {case.function for case in self.suite.cases} | self.suite.helpers.keys()
+        taken = {case.function for case in self.suite.cases} | {helper.name for helper in self.suite.helpers}
         taken |= set(self.context.question.names if self.context.question else ())
         unclaimed = [segment for segment in layout.segments if segment.question is None and any_name]
         for segments, is_sure in ((self.context.segments, True), (unclaimed, False)):
@@ -88,6 +90,34 @@ class Assessor:
             yield from (
                 (name, is_sure) for name in sorted(fitting, key=helpers.__contains__)[:_MOST_CANDIDATES]
             )
+
+    def _with_own_members(self, name: str, cases: Sequence[Case]) -> Assessment:
+        """A member of another name stands for a missing one if it is spelt alike, or behaves alike."""
+        is_free = self.judge.settings.any_name
+        options = renamings(name, cases, self.context.layout.segments) if cases[0].member else []
+        readings = [
+            Reading(cases[0].function, members=each) for each in options if is_free or is_spelling(each)
+        ]
+        if readings[1:]:
+            shown = [case for case in cases if case.example]
+            samples = [[Reading(name).apply(reading.apply(case)) for case in shown] for reading in readings]
+            mended = self._mended(samples)
+            readings = [readings[mended.index(max(mended))]]
+        for reading in readings:
+            found = self._under_name(name, list(map(reading.apply, cases)))
+            if not is_free:
+                given, own = reading.members[0]
+                misnamed = Shortfall(0.75, f"`{name}` has no `{given}`: the answer calls it `{own}`.")
+                return replace(found, shortfalls=(misnamed, *found.shortfalls))
+            if not found.wrong or is_spelling(reading.members):
+                return found
+        return self._under_name(name, cases)
+
+    def _mended(self, samples: Sequence[Sequence[Case]]) -> list[int]:
+        """How many of each sample's cases are not wrong."""
+        tried = probe(self.context, cases) if (cases := [c for sample in samples for c in sample]) else {}
+        found = (self.judged({case: tried[case] for case in sample}) for sample in samples)
+        return [len(each.judged) - len(each.wrong) for each in found]
 
     def _under_name(self, name: str, cases: Sequence[Case]) -> Assessment:
         plain = Reading(name)
@@ -120,41 +150,38 @@ class Assessor:
         return [Step(kind="value", source=s.source, cell=s.cell, first_line=s.first_line) for s in earlier]
 
     def _promising(self, name: str, cases: Sequence[Case], plain: Assessment) -> list[Reading]:
-        """Another convention changes most results, and mends a few sample cases if it is the answer's."""
+        """Another convention changes most results, and mends most sample cases if it is the answer's."""
         if len(plain.wrong) < len(plain.judged) / 4:
             return []
-        reorder = not self._has_the_solutions_parameters(name, cases[0].function)
-        readings = list(other_readings(name, cases, percent=self.judge.settings.percent, reorder=reorder))
+        own, wanted = parameter_names(name, self.context.layout.segments), self.suite.parameters
+        orders = other_orders(own, wanted.get(cases[0].function, ()), len(arguments_of(cases[0])))
+        settings = self.judge.settings
+        texts = texts_in(self.context.layout.segments) if settings.any_wording else []
+        readings = list(other_readings(name, cases, settings, texts, orders))
         failed = {item.case.call.removeprefix(name) for item in plain.wrong}
         usual = sorted(
             cases, key=lambda case: (case.call.removeprefix(case.function) not in failed, not case.example)
         )
         samples = [list(map(reading.apply, usual[:_PROBES])) for reading in readings]
-        tried = probe(self.context, [case for sample in samples for case in sample]) if readings else {}
-        found = [self.judged({case: tried[case] for case in sample}) for sample in samples]
-        return [reading for reading, each in zip(readings, found, strict=True) if not each.wrong]
-
-    def _has_the_solutions_parameters(self, name: str, wanted: str) -> bool:
-        """Then it means them in the solution's order too, and to mix them up is a mistake."""
-        function = as_function(definitions(self.context.layout.segments).get(name))
-        own = [parameter.arg for parameter in parameters_of(function)] if function else None
-        return own is not None and own == self.suite.parameters.get(wanted)
+        mended = self._mended(samples)
+        return [
+            each for each, count in zip(readings, mended, strict=True) if count == max(mended) > _PROBES / 2
+        ]
 
     def _with_right_helpers(self, found: Assessment) -> Assessment:
         """One mistake costs one question. This run has the solution's code, so only verdicts are kept."""
-        segments = self.context.layout.segments
-        used = sorted(names_on(lines_of(found.wrong), segments) & self.suite.helpers.keys())
+        reached = names_on(lines_of(found.wrong), self.context.layout.segments)
+        used = stand_ins(self.context, self.suite.helpers, reached - {found.wrong[0].case.function})
         if not used:
             return found
-        setup = [Step(kind="value", source=self.suite.helpers[name]) for name in used]
-        again = self.as_written([item.case for item in found.judged], setup)
+        again = self.as_written([item.case for item in found.judged], list(used.values()))
         right = {item.case for item in again.judged if item.likeness == "same"}
         was_right = {item.case for item in found.judged if item.likeness == "same"}
         if not was_right < right:
             return found
         judged = [_forgiven(item) if item.case in right - was_right else item for item in found.judged]
         helpers = " or ".join(f"`{name}`" for name in used)
-        note = f"A mistake in {helpers} changes some results, but costs points only in its own question."
+        note = f"{helpers} changes some results, but that counts only in its own question."
         return replace(found, judged=judged, note=note)
 
     def _with_techniques(self, found: Assessment) -> Assessment:

@@ -22,6 +22,8 @@ LIGHT_LINES = 10_000
 """The most lines that the solution may run for a generated case."""
 EDGE = "edge"
 """The kind of a case with a zero or an empty argument."""
+STATE = "vars({0})"
+"""The member of a case that looks at all that an object holds, under whatever names."""
 _LIBRARIES = {"np": "numpy", "pd": "pandas"}
 _SILENT = "with __import__('contextlib').redirect_stdout(__import__('io').StringIO()):"
 T = TypeVar("T")
@@ -44,6 +46,8 @@ class Case:
     """It is small, and the solution needs few lines for it."""
     raises: str | None = None
     """The name of the exception that is expected in place of an answer."""
+    refuses: bool = False
+    """The solution turns the arguments down in words of its own, so any way of doing that is right."""
     member: str = ""
     """For a class, the method or attribute that the last line of `call` looks at."""
     kind: str = ""
@@ -64,6 +68,8 @@ class Case:
     def expected(self) -> str:
         if self.raises:
             return f"raises {self.raises}"
+        if self.refuses:
+            return "a message or an exception"
         if self.draws:
             return f"random, such as {', '.join(map(show, self.value[:3]))}"
         return show(self.value) if self.prints is None else shorten(self.prints)
@@ -88,6 +94,7 @@ class Case:
             returns=returns,
             prints=self.prints,
             raises=self.raises,
+            refuses=self.refuses,
             any_order=self.any_order,
             function=self.function,
             member=self.member,
@@ -109,6 +116,8 @@ class Recorded(Frozen):
     """The value, in Python's notation."""
     prints: str | None = None
     raises: str | None = None
+    refuses: bool = False
+    """Any message or exception is as right as `returns`."""
     any_order: bool = False
     function: str = ""
     """What `call` calls, if all its arguments are written out."""

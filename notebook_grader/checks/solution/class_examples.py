@@ -8,14 +8,16 @@ from copy import deepcopy
 from ...analysis.scopes import DEFINITIONS
 from ...analysis.syntax import parse
 from ...inputs.calls import FunctionCall
-from ...inputs.definitions import methods_of, statements_of
+from ...inputs.code import called, literal
+from ...inputs.definitions import methods_of, parameters_of, statements_of
 from ...inputs.hints import Hints
 from ...inputs.sequences import MethodCall, is_made
 from ...inputs.signatures import calls_in_prompt, guesses
 from ...runner.values import Opaque
 from ..context import Context
-from .case import step_for
+from .case import STATE, step_for
 from .examples import last_value, read_call, read_use
+from .members import folded
 
 _OPERATORS = {
     "__str__": ("str({0})", r"string representation|\bstr\(|print"),
@@ -28,6 +30,7 @@ _OPERATORS = {
     "__lt__": ("{0} < {1}", "<|compar"),
     "__gt__": ("{0} > {1}", ">|compar"),
 }
+_METHOD = re.compile(r"m[eé]t[h]?od|f[uo]n[ckç]|метод|方法", re.IGNORECASE)
 _MOST_OF_EACH = 2
 
 
@@ -48,6 +51,7 @@ def class_examples(solution: Context, name: str, prompt: str) -> tuple[list[str]
     constructors = [call for call in shown if call.is_written_out] or _guessed(solution, name, prompt, "")
     if not constructors:
         return [], False
+    constructors = [_with_defaults(solution, call, prompt) for call in constructors]
     made = constructors[0].text()
     used = [
         operation
@@ -58,6 +62,8 @@ def class_examples(solution: Context, name: str, prompt: str) -> tuple[list[str]
     state = solution.trial([step_for(made, name)])[0].value
     public = [m for m in (*methods, *(state.attributes if isinstance(state, Opaque) else ())) if m[0] != "_"]
     named = [member for member in public if _is_named(member, prompt, is_method=member in methods)]
+    if named and not _METHOD.search(prompt):  # Any other method is the solution's own addition.
+        used = [use for use in used if use.member in named or use.member not in methods]
     if not used and not set(named) & methods.keys():
         named += [member for member in public if member in methods]
     named += [m for m, (_, words) in _OPERATORS.items() if m in methods and re.search(f"{m}|{words}", prompt)]
@@ -66,8 +72,32 @@ def class_examples(solution: Context, name: str, prompt: str) -> tuple[list[str]
         template = _OPERATORS[member][0] if member in _OPERATORS else f"{{0}}.{member}"
         if not any(operation.member in (member, template) for operation in used):
             examples += _made_up(solution, constructors, member, prompt)
+    looks = (methods.get(member) for member in (*named, *(operation.member for operation in used)))
+    if not any(method is None or _has_a_result(method) for method in looks):
+        examples.append(STATE.format(made))
     others = [example.replace(made, call.text(), 1) for call in constructors[1:3] for example in examples[:1]]
     return list(dict.fromkeys([*examples, *others])), not shown
+
+
+def _with_defaults(solution: Context, call: FunctionCall, prompt: str) -> FunctionCall:
+    """A student's constructor need not have the solution's defaults, unless the question states them."""
+    constructor = methods_of(call.function, solution.layout.segments).get("__init__")
+    if not constructor or call.keywords or any(calls_in_prompt(prompt, call.function)):
+        return call
+    missing = parameters_of(constructor)[1 + len(call.values) :]
+    defaults = constructor.args.defaults[len(constructor.args.defaults) - len(missing) :]
+    values = list(map(literal, defaults))
+    is_open = all(
+        value is not None
+        and parameter.arg in prompt
+        and not re.search(rf"\b{re.escape(str(value))}\b", prompt)
+        for parameter, value in zip(missing, values, strict=False)
+    )
+    return call.with_values([*call.values, *values]) if is_open else call
+
+
+def _has_a_result(method: ast.FunctionDef) -> bool:
+    return any((isinstance(n, ast.Return) and n.value) or called(n) == "print" for n in ast.walk(method))
 
 
 def _used(solution: Context, name: str, nodes: list[ast.AST]) -> Iterator[MethodCall]:
@@ -104,8 +134,8 @@ def _is_public(operation: MethodCall, solution: Context, name: str, prompt: str)
 
 def _is_named(member: str, prompt: str, *, is_method: bool) -> bool:
     """An attribute's name is often an everyday word, so the prompt must mark it as a name."""
-    word = re.escape(member)
-    if is_method or re.search(r"attribut|propert|atribut", prompt, re.IGNORECASE):
+    word, prompt = re.escape(folded(member)), folded(prompt)
+    if is_method or re.search(r"attribut|propert|atribut", prompt):
         return bool(re.search(rf"\b{word}\b", prompt))
     return bool(re.search(rf"\.{word}\b", prompt))
 

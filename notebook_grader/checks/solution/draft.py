@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ...analysis.scopes import DEFINITIONS
 from ...errors import RubricError
 from ...inputs.calls import members
-from ...inputs.definitions import definitions
+from ...inputs.definitions import definitions, statements_of
 from ...inputs.hints import Hints
 from ...inputs.notation import write
 from ..context import Context
 from ..question_draft import QuestionDraft
-from .case import Case, step_for
+from .case import STATE, Case, step_for
 from .leeway import ORDER, left_open
 from .readings import arguments_of
 from .requirements import must_use, promise
@@ -44,7 +45,8 @@ def draft_functions(solution: Context, prompt: str, entry: QuestionDraft) -> Non
     targets = find_targets(solution) if definitions(solution.segments) else []
     # A program may have a function of its own, which no student need have.
     is_asked_for = not prompt or (_ASKS_FOR_A_DEFINITION.search(prompt) and not _FREE_CHOICE.search(prompt))
-    if not is_asked_for and not all(is_named(target.name, prompt) for target in targets):
+    only_defines = all(isinstance(statement, DEFINITIONS) for statement in statements_of(solution.segments))
+    if not (is_asked_for or only_defines) and not all(is_named(target.name, prompt) for target in targets):
         return
     tests = {target.name: test for target in targets if (test := _test(solution, target, prompt))}
     for name, test in tests.items():
@@ -83,6 +85,8 @@ def _test(solution: Context, target: Target, prompt: str) -> dict[str, Any]:
         return {}
     if not all(case.function for case in suite.cases) and not is_named(target.name, prompt):
         return {}  # Only a plain call can be put to a function of another name.
+    if target.is_guessed and suite.cases[3:] and len({case.expected for case in suite.cases}) == 1:
+        return {}  # The guess is of the wrong form, and a function that does nothing would pass.
     if suite.blocked or (hints.is_method and hints.uses_chance):
         return {}
     test |= _leeway(solution, suite, hints, prompt) | _tolerances(code, hints.prompt)
@@ -103,13 +107,14 @@ def _leeway(solution: Context, suite: Suite, hints: Hints, prompt: str) -> dict[
     cases = [case for case in suite.cases if not case.shows_an_argument]
     settings = {key: value for case in cases for key, value in left_open(words, case).items()}
     is_shown = any(case.example and _squeezed(case.call) in _squeezed(words) for case in cases)
-    members_used = {case.member for case in cases if case.member.isidentifier()}
+    members_used = {case.member for case in cases if case.member.isidentifier() or case.member == STATE}
     any_name = not is_named(name, prompt) or any(member not in prompt for member in members_used)
-    has_several = len(suite.parameters.get(name, ())) > 1 or hints.is_method
+    is_class = any(case.member for case in cases)
+    is_order_free = is_class or (any_name and len(suite.parameters.get(name, ())) > 1)
     texts = [text for text in hints.texts if not _is_laid_down(text.strip(), words)]
     return settings | {
         "any_name": any_name,
-        "any_parameter_order": any_name and has_several and not re.search(rf"\b{name}\([^)]*,", prompt),
+        "any_parameter_order": is_order_free and not re.search(rf"\b{name}\([^)]*,", prompt),
         "any_order": settings.get("any_order") or _keeps_no_order(solution, suite, words),
         "any_wording": bool(prompt) and any(_is_worded(case, texts, hints) for case in cases),
         "percent": bool(_SHARE.search(words)) and not _STATES_SCALE.search(words) and not is_shown,
@@ -127,7 +132,7 @@ def _is_laid_down(text: str, prompt: str) -> bool:
 
 def _is_worded(case: Case, own_texts: Sequence[str], hints: Hints) -> bool:
     """It has texts of the solution's own: words in the result, or an option such as "add"."""
-    result = case.value[0] if case.draws else case.value
+    result = None if case.refuses else case.value[0] if case.draws else case.value
     words = [text for text in own_texts if re.search(r"[^\W\d]{2}", text) and text not in case.call]
     options = [text for text in own_texts if text in hints.compared_constants]
     takes_an_option = len(arguments_of(case)) > 1 and any(repr(text) in case.call for text in options)

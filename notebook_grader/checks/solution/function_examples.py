@@ -10,7 +10,7 @@ from ...analysis.scopes import DEFINITIONS, free_names, used_names
 from ...compare.show import show
 from ...inputs.calls import FunctionCall
 from ...inputs.code import called
-from ...inputs.definitions import as_function, definitions, parameters_of, statements_of
+from ...inputs.definitions import as_function, definitions, parameter_names, statements_of
 from ...inputs.hints import Hints
 from ...inputs.notation import is_plain
 from ...inputs.signatures import calls_in_prompt, guesses
@@ -40,6 +40,7 @@ def {name}(*values, **named):
 
 
 def function_examples(solution: Context, name: str, prompt: str) -> list[str]:
+    prompt = Hints(name, prompt, solution.layout.segments).prompt  # With the docstring.
     texts = [
         *map(ast.unparse, calls_in_prompt(prompt, name)),
         *_recorded(solution, name),
@@ -111,8 +112,7 @@ def _is_called(solution: Context, name: str) -> bool:
 
 def _by_position(solution: Context, call: FunctionCall, prompt: str) -> FunctionCall:
     """Students need not give a parameter the solution's name, unless the prompt does."""
-    function = as_function(definitions(solution.layout.segments).get(call.function))
-    names = [parameter.arg for parameter in parameters_of(function)] if function else []
+    names = parameter_names(call.function, solution.layout.segments)
     by_name = dict(
         zip([*names[: len(call.values) - len(call.keywords)], *call.keywords], call.values, strict=False)
     )

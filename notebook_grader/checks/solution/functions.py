@@ -16,7 +16,7 @@ from ..context import Context
 from .batch import run_batch
 from .case import EDGE, LIGHT_LINES, Case, in_turn, is_small, printed, size, step_for
 from .errors import error_cases
-from .scope import Answered, ignores_order, in_scope, is_near
+from .scope import Answered, ignores_order, in_scope, is_near, refused
 from .settings import SolutionSettings
 from .strength import telling_cases
 
@@ -35,7 +35,9 @@ class FunctionCases:
         settings: SolutionSettings,
         reject: Callable[[str, str | Run], None],
     ) -> None:
-        self._solution, self._examples, self._settings = solution, examples, settings
+        self._solution, self._settings = solution, settings
+        self.examples = list(examples)
+        """Those that more cases are drawn like."""
         prompt = solution.question.prompt if solution.question else ""
         self._hints = Hints(examples[0].function, prompt, solution.layout.segments)
         self._calls = Sampler(examples, self._hints)
@@ -60,7 +62,12 @@ class FunctionCases:
                     "has too large an answer, or changes from call to call (see `random`)",
                 )
         traced = zip(self._ask(examples), answers, strict=False)
-        self._answered = [answer for pair in traced if (answer := pair[0] or pair[1])]
+        answered = [answer for pair in traced if (answer := pair[0] or pair[1])]
+        self._refused = refused(answered, self._hints)
+        self._answered = [item for item in answered if item not in self._refused]
+        if self._refused:
+            self.examples = [item.call for item in self._answered]
+            self._calls = Sampler(self.examples, self._hints)
 
     @property
     def assumed(self) -> list[str]:
@@ -81,9 +88,10 @@ class FunctionCases:
         cases += [self._case(item, kinds[item]) for item in chosen]
         spare = [self._case(item, kinds[item]) for item in found if item not in chosen]
         cases += telling_cases(self._solution, cases, sorted(spare, key=size))
+        cases += [replace(self._case(item, EDGE), example=True, refuses=True) for item in self._refused]
         if count:
             drawn = self._calls.generate(Random(self._hints.name), count)
-            cases += error_cases(self._solution, chain(self._examples, drawn), self._hints, LIGHT_LINES)
+            cases += error_cases(self._solution, chain(self.examples, drawn), self._hints, LIGHT_LINES)
         return cases + (self._unchanged([*examples, *chosen]) if self._settings.keeps_arguments else [])
 
     def cases_for(self, calls: Sequence[FunctionCall]) -> list[Case]:
@@ -124,10 +132,10 @@ class FunctionCases:
 
     def _drawn(self) -> list[Answered]:
         count = self._settings.count
-        known = {call.text() for call in self._examples}
+        known = {call.text() for call in self.examples}
         drawn = self._calls.generate(Random(self._hints.name), 4 * _CANDIDATES_PER_CASE * count)
         fresh = {text: call for call in drawn if (text := call.text()) not in known}
-        most = _CANDIDATES_PER_CASE * count if self._examples[0].is_written_out else count // 4
+        most = _CANDIDATES_PER_CASE * count if self.examples[0].is_written_out else count // 4
         return [answer for answer in self._ask(list(fresh.values())[:most]) if answer]
 
     def _ask(self, calls: Sequence[FunctionCall], lines: int | None = LIGHT_LINES) -> list[Answered | None]:

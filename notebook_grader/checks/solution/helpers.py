@@ -1,23 +1,48 @@
 """The solution's functions from earlier questions, to stand in for a student's faulty ones."""
 
 import ast
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from ...analysis.scopes import defined_names, used_names
 from ...inputs.definitions import definitions, statements_of
+from ...runner.steps import Step
 from ..context import Context
 from ..execution import span
 
-_DEFINE = "exec({source!r}, _names := {{'__name__': '__main__'}}); {name} = _names[{name!r}]"
+_DEFINE = "exec({source!r}, _names := {{'__name__': '__main__'}}); {own} = _names[{name!r}]"
 
 
-def earlier_helpers(solution: Context) -> dict[str, str]:
-    """By name, code that binds it and nothing else, whatever the notebook that it runs in has defined."""
+@dataclass(frozen=True)
+class Helper:
+    name: str
+    question: str
+    source: str
+    """Code that defines it and all that it needs."""
+
+
+def earlier_helpers(solution: Context) -> tuple[Helper, ...]:
     before = solution.layout.segments[: span(solution.layout, solution.question_id)[0]]
-    statements = statements_of(before)
-    names = definitions(segment for segment in before if segment.question).keys()
+    statements, own = statements_of(before), definitions(solution.segments)
+    questions = {name: s.question for s in before if s.question for name in definitions([s])}
+    return tuple(
+        Helper(name, question, _with_needs(name, statements))
+        for name, question in questions.items()
+        if name not in own
+    )
+
+
+def stand_ins(context: Context, helpers: Sequence[Helper], used: Collection[str]) -> dict[str, Step]:
+    """For each used name that answers an earlier question, a step that binds the solution's code to it."""
+    found = {helper.name: helper for helper in helpers}
+    for helper in reversed(helpers):  # A question's last function is the one that it asks for.
+        for own in definitions(context.layout.segments_of(helper.question)):
+            if own not in definitions(context.segments):
+                found.setdefault(own, helper)
     return {
-        name: _DEFINE.format(name=name, source=_with_needs(name, statements))
-        for name in sorted(names - definitions(solution.segments).keys())
+        own: Step(kind="value", source=_DEFINE.format(source=helper.source, name=helper.name, own=own))
+        for own, helper in sorted(found.items())
+        if own in used
     }
 
 

@@ -2,6 +2,7 @@
 
 import builtins
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import isfinite
@@ -14,13 +15,15 @@ from ...compare.policy import Comparison, Policy
 from ...compare.show import show
 from ...compare.values import compare_values
 from ...inputs.calls import floats_in, members
+from ...inputs.notation import write
 from ...runner.steps import Run
 from ...runner.values import Table
 from ..reporting.evidence import shorten
 from ..reporting.outcomes import how_it_ended
-from .case import Case, Tried, printed
+from .case import STATE, Case, Tried, printed
 from .leeway import left_open
 from .random_results import compare_draws
+from .scope import is_refusal
 from .settings import JudgingSettings
 
 
@@ -61,6 +64,8 @@ class Judge:
             return _raising(case, runs)
         if not runs:
             return JudgedCase(case, runs, "different", "is empty")
+        if case.refuses and _is_a_refusal(runs[-1]):
+            return JudgedCase(case, runs, "same")
         if case.prints is None and runs[-1].ending == "ok":
             return self._by_value(case, runs)
         endings = ("ok",) if case.call and case.inputs is None else ("ok", "exited", "out_of_inputs")
@@ -77,6 +82,10 @@ class Judge:
         if case.draws:
             found = compare_draws(value, case.value, any_wording=self.settings.any_wording)
             return JudgedCase(case, runs, found.likeness, f"is not as expected: {found.reason}", show(value))
+        if case.member == STATE and isinstance(value, dict):
+            held, wanted = (Counter(map(write, state.values())) for state in (value, case.value))
+            problem = f"gives {show(value)}, where the solution's has {case.expected}"
+            return JudgedCase(case, runs, "unclear" if wanted - held else "same", problem, show(value))
         found = self._compare(value, case, self.settings)
         if found.is_same:
             return JudgedCase(case, runs, "same", got=show(value))
@@ -97,7 +106,8 @@ class Judge:
         if case.function and isinstance(value, str | bool) and isinstance(case.value, str):
             return replace(judged, text=str(value)) if self.settings.any_wording else judged
         if case.function and _is_labelled(value, case.value):
-            return replace(judged, text=_as_text(value), misdelivery="returns its result as text")
+            how = "" if self.settings.any_container else "returns its result as text"
+            return replace(judged, text=_as_text(value), misdelivery=how)
         if (unsaid := self._unsaid(case)) and found.likeness == "different":
             is_open = self._compare(value, case, self.settings.model_copy(update=unsaid)).is_same
             return replace(judged, likeness="unclear") if is_open else judged
@@ -158,6 +168,15 @@ def _raising(case: Case, runs: Sequence[Run]) -> JudgedCase:
         return JudgedCase(case, runs, "same")
     # The student's own exception may be a subclass of it.
     return JudgedCase(case, runs, "different" if raised else "unclear", f"raises {run.error.type}, {wanted}")
+
+
+def _is_a_refusal(run: Run) -> bool:
+    """A message, no result or an exception. Endless recursion is none."""
+    if run.ending == "ok":
+        return isinstance(run.value, str | None) or run.value is False or is_refusal(run.value)
+    return run.ending == "error" and bool(
+        run.error and run.error.stack and run.error.type != "RecursionError"
+    )
 
 
 def _is_labelled(got: Any, expected: Any) -> bool:

@@ -43,7 +43,7 @@ _PRINTS = re.compile(r"\b(?:print|display|imprim|affich|ausgeb)|выве|打印"
 
 def left_open(prompt: str, case: Case) -> dict[str, Any]:
     """By the name of the setting. Without a prompt, nothing is known to be open."""
-    if not prompt or case.raises or case.draws:
+    if not prompt or case.raises or case.refuses or case.draws:
         return {}
     if case.prints is not None:
         return {} if _PRINTS.search(prompt) else {"print_or_return": True}

@@ -1,16 +1,20 @@
-"""The other ways to call an answer: by its own name, in its own order of parameters, or with percentages."""
+"""The other ways to call an answer: by its own names, order of parameters, scale or words for options."""
 
 import ast
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from itertools import permutations
 
 from ...analysis.syntax import parse
 from ...inputs.code import literal
 from .case import Case
+from .members import Renaming, folded
+from .settings import JudgingSettings
 
 _MOST_REORDERED = 3
+_MOST_OPTIONS = 8
 
 
 @dataclass(frozen=True)
@@ -22,18 +26,28 @@ class Reading:
     """The positions of the arguments that are multiplied by `factor`."""
     factor: float = 1
     result_factor: float = 1
+    turns_result: bool = False
+    """It gives the two parts of a pair the other way round."""
+    words: tuple[tuple[str, str], ...] = ()
+    """The solution's words for options, each with the answer's."""
+    members: Renaming = ()
 
     def apply(self, case: Case) -> Case:
         call = case.call
-        if self.order or self.scaled:
+        if self.order or self.scaled or self.words:
             tree = ast.parse(call)
             for node in _calls(tree, case.function):
                 self._rearrange(node)
+            for word in (node for node in ast.walk(tree) if isinstance(node, ast.Constant)):
+                word.value = next((own for given, own in self.words if given == word.value), word.value)
             call = ast.unparse(tree)
+        for given, own in self.members:
+            call = re.sub(rf"(?<=[\w)]\.){re.escape(given)}\b", own, call)
         if self.name != case.function:
             call = re.sub(rf"(?<![\w.'\"]){re.escape(case.function)}(?=\()", self.name, call)
         is_scaled = self.result_factor != 1 and type(case.value) in (int, float)
         value = case.value * self.result_factor if is_scaled else case.value
+        value = value[::-1] if self.turns_result and isinstance(value, tuple) else value
         return replace(case, call=call, function=self.name, value=value)
 
     def _rearrange(self, call: ast.Call) -> None:
@@ -50,14 +64,52 @@ def arguments_of(case: Case) -> list[ast.expr]:
     return next((call.args for call in _calls(tree, case.function)), []) if tree else []
 
 
-def other_readings(name: str, cases: Sequence[Case], *, percent: bool, reorder: bool) -> Iterator[Reading]:
-    """The likeliest first, without the plain one."""
+def options_in(cases: Sequence[Case]) -> list[str]:
+    """The texts that the cases pass, if they are a few words that come again and again."""
+    texts = [text for case in cases for node in arguments_of(case) if isinstance(text := literal(node), str)]
+    words = list(dict.fromkeys(texts))
+    return words if 1 < len(words) <= min(_MOST_OPTIONS, len(texts) / 2) and all(words) else []
+
+
+def other_orders(own: Sequence[str], wanted: Sequence[str], count: int) -> list[tuple[int, ...]]:
+    """With the solution's names for its parameters, an answer means them as the solution does."""
+    own, wanted = ([folded(name) for name in names[:count]] for names in (own, wanted))
+    if len(set(own)) == count and sorted(own) == sorted(wanted):
+        return [tuple(map(wanted.index, own))] if own != wanted else []
+    return list(permutations(range(count)))[1:] if count <= _MOST_REORDERED else []
+
+
+def other_readings(
+    name: str,
+    cases: Sequence[Case],
+    settings: JudgingSettings,
+    own_texts: Sequence[str],
+    orders: Sequence[tuple[int, ...]],
+) -> Iterator[Reading]:
+    """The likeliest first, without the plain one. `own_texts` are those in the student's code."""
     count = len(arguments_of(cases[0]))
-    orders = [(), *list(permutations(range(count)))[1:]] if reorder and count <= _MOST_REORDERED else [()]
     plain = Reading(name)
-    scales = [plain, *_scales(plain, cases, count)] if percent else [plain]
-    found = (replace(scale, order=order) for order in orders for scale in scales)
-    return (reading for reading in found if reading != plain)
+    scales = [plain, *_scales(plain, cases, count)] if settings.percent else [plain]
+    found = [replace(scale, order=order) for order in ((), *orders) for scale in scales]
+    if settings.any_container and isinstance(cases[0].value, tuple) and len(cases[0].value) == 2:
+        found.append(replace(plain, turns_result=True))
+    if settings.any_wording and (options := options_in(cases)):
+        found += [replace(plain, words=words) for words in _wordings(options, own_texts)]
+    return (reading for reading in dict.fromkeys(found) if reading != plain)
+
+
+def _wordings(options: Sequence[str], own_texts: Sequence[str]) -> Iterator[tuple[tuple[str, str], ...]]:
+    """Each option in another letter case, by its initial, or spelt as in the student's code."""
+    by_initial = [[text for text in own_texts if text[:1].lower() == option[0].lower()] for option in options]
+    nearest = [get_close_matches(o, own, 1, 0) or [o] for o, own in zip(options, by_initial, strict=True)]
+    styles = [
+        [style(option[:end]) for option in options]
+        for end in (None, 1)
+        for style in (str.title, str.lower, str.upper)
+    ]
+    for words in ([word for [word] in nearest], *styles):
+        if words != options and len(set(words)) == len(words) and not set(words).isdisjoint(own_texts):
+            yield tuple(zip(options, words, strict=True))
 
 
 def _scales(plain: Reading, cases: Sequence[Case], count: int) -> Iterator[Reading]:

@@ -1,6 +1,7 @@
 """Puts what the cases showed as the outcome of a test."""
 
 import ast
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,9 +9,7 @@ from ...analysis.scopes import free_names
 from ...analysis.syntax import parse
 from ...compare.values import too_large
 from ...digests import digest
-from ...inputs.code import literal
-from ...inputs.definitions import definitions, sources_of
-from ...inputs.hints import Hints
+from ...inputs.definitions import definitions, sources_of, texts_in
 from ...inputs.notation import write
 from ...runner.values import Opaque
 from ...scoring.findings import Criterion, Evidence, Outcome
@@ -24,7 +23,7 @@ from .case import Case, size
 from .coverage import faulty_line
 from .credit import Assessment, score
 from .judging import Judge, JudgedCase
-from .readings import arguments_of
+from .readings import options_in
 from .run_cases import try_alone
 
 _MORE_CASES_FOR_A_MODEL = 5
@@ -68,7 +67,7 @@ def _outcome(
         return unanswered(context, Evidence())
     if judge.settings.any_name and (why := _may_differ_by_design(context, wrong, judged)):
         return _for_a_person(context, why, wrong[0])
-    if judge.settings.any_wording and len(wrong) == len(judged) and _has_own_options(context, wrong):
+    if judge.settings.any_wording and len(wrong) > len(judged) / 2 and _has_own_options(context, judged):
         return _for_a_person(context, "It expects other words as arguments than the solution does.", wrong[0])
     if data := _solutions_own_data(context, wrong):
         return _for_a_person(
@@ -112,21 +111,17 @@ def _is_stub(context: Context, name: str) -> bool:
 def _may_differ_by_design(context: Context, wrong: Sequence[JudgedCase], judged: Sequence[JudgedCase]) -> str:
     """Why the cases cannot be put to an answer whose names and parameters were its own to choose."""
     errors = [item.runs[-1].error for item in wrong if item.runs]
-    unfit = {error.type for error in errors if error and not error.stack}
-    if not wrong or not all(error and not error.stack for error in errors):
-        return ""
+    unfit = [error for error in errors if error and not error.stack]
+    prompt = context.question.prompt if context.question else ""
+    for error in unfit:
+        missing = re.search(r"has no attribute '(\w+)'", error.message)
+        if missing and not re.search(rf"\b{missing[1]}\b", prompt):
+            return f"The class has no `{missing[1]}`, but the question does not give that name."
     own = definitions(context.segments)
-    if unfit == {"AttributeError"}:
-        unnamed = [
-            i.case.member
-            for i in wrong
-            if i.case.member not in (context.question.prompt if context.question else "")
-        ]
-        return (
-            f"The class has no `{unnamed[0]}`, but the question does not give that name." if unnamed else ""
-        )
     functions = [node for node in own.values() if not _reads_input(node)]
-    if unfit <= {"NameError", "TypeError"} and functions and len(wrong) == len(judged):
+    is_uncallable = len(unfit) == len(judged) and all(e.type in ("NameError", "TypeError") for e in unfit)
+    is_misfit = any(error.type == "TypeError" for error in unfit) and bool(judged[0].case.member)
+    if functions and (is_uncallable or is_misfit):
         is_broken = any(run.ending != "ok" for segment, run in context.runs if definitions([segment]))
         return "" if is_broken else "It takes other parameters than the solution, so it cannot be compared."
     return ""
@@ -149,10 +144,8 @@ def _solutions_own_data(context: Context, wrong: Sequence[JudgedCase]) -> str | 
 
 
 def _has_own_options(context: Context, judged: Sequence[JudgedCase]) -> bool:
-    constants = Hints(judged[0].case.function, "", context.segments).compared_constants
-    own = {constant for constant in constants if isinstance(constant, str)}
-    passed_in = {literal(node) for item in judged for node in arguments_of(item.case)}
-    return len(own) > 1 and own.isdisjoint(passed_in) and any(isinstance(value, str) for value in passed_in)
+    options, own = options_in([item.case for item in judged]), texts_in(context.segments)
+    return bool(options) and len(own) > 1 and set(own).isdisjoint(options)
 
 
 def _reads_input(node: ast.AST) -> bool:

@@ -10,7 +10,7 @@ from .coverage import unused
 
 _REQUIRES = re.compile(r"\b(?:us(?:e|es|ing)|call(?:s|ing)?|reuse|must|recursive(?:ly)?)\b", re.IGNORECASE)
 _SUGGESTS = re.compile(
-    r"\b(?:hint|tip|may|might|can|could|try|want|feel|useful|help\w*(?<!helper)|optional|bonus|not|without|either|or"
+    r"\b(?:hint|tip|encourag\w+|recommend\w*|may|might|can|could|try|want|feel|useful|help\w*(?<!helper)|optional|bonus|not|without|either|or"
     r"|instead|e\.g|if you)\b|n't",
     re.IGNORECASE,
 )

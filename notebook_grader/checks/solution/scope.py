@@ -36,6 +36,10 @@ class Answered:
     """What the solution returned, left in its argument or printed."""
     path: frozenset[tuple[int, int, int]]
 
+    @property
+    def loops(self) -> bool:
+        return any(0 < to <= line for _, line, to in self.path)
+
 
 Ask = Callable[[Sequence[FunctionCall]], list[Answered | None]]
 """What the solution makes of calls. None is one that it rejects."""
@@ -60,13 +64,19 @@ def in_scope(
         kept = [item for item in kept if item.answer in (0, True) or not calls.lacks_what_it_seeks(item.call)]
     if not hints.says("empty") and not any(example.call.has_empty_argument for example in examples):
         kept = _without_conventions(kept, hints)
-    if not hints.says(
-        r"\b(?:0|zero)\b(?! and)|non-? ?negative"
-    ):  # A series or a drawing of size 0 is one too.
-        kept = [item for item in kept if not _is_of_size_zero(item)]
+    if not hints.says(r"\b(?:0|zero)\b(?! and)|non-? ?negative"):
+        kept = [item for item in kept if not _is_degenerate(item, examples, hints)]
     if not hints.says(_SETTLES_LETTER_CASE):
         kept = _without_capitals_that_count(kept, examples, ask)
     return _without_knife_edges(_without_ties(kept, examples, calls, hints, ask), ask)
+
+
+def refused(examples: Sequence[Answered], hints: Hints) -> list[Answered]:
+    """Those that get a message or nothing where others get a result, if the question does not word it."""
+    odd = [item for item in examples if isinstance(item.answer, str | None)]
+    if not hints.prompt or len(odd) == len(examples):
+        return []
+    return [item for item in odd if not _is_mentioned(item.answer, hints)]
 
 
 def is_near(call: FunctionCall, thresholds: Sequence[float]) -> bool:
@@ -137,9 +147,20 @@ def _without_conventions(found: list[Answered], hints: Hints) -> list[Answered]:
     return [item for item in found if not item.call.has_empty_argument or follows(item)]
 
 
-def _is_of_size_zero(item: Answered) -> bool:
-    takes_numbers = all(isinstance(value, int | float) for value in item.call.values)
-    return takes_numbers and item.call.is_trivial and dimension(item.answer, 0) is not None
+def _is_degenerate(item: Answered, examples: Sequence[Answered], hints: Hints) -> bool:
+    """A series of length 0, or a 0 or 1 that only falls through the solution, as if 1 were a prime."""
+    values = item.call.values
+    if not all(isinstance(value, int | float) for value in values):
+        return False
+    if item.call.is_trivial and dimension(item.answer, 0) is not None:
+        return True
+    is_unforeseen = any(
+        value in (0, 1)
+        and all(isinstance(e.call.values[n], int) and value < e.call.values[n] for e in examples)
+        and all(abs(value - mark) > 1 for mark in hints.thresholds(hints.parameter(n)))
+        for n, value in enumerate(values)
+    )
+    return is_unforeseen and not item.loops and any(example.loops for example in examples)
 
 
 def _without_ties(

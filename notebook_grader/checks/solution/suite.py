@@ -7,7 +7,7 @@ from typing import NoReturn
 from ...compare.values import too_large
 from ...errors import RubricError
 from ...inputs.calls import FunctionCall, by_form
-from ...inputs.definitions import as_function, definitions, parameters_of
+from ...inputs.definitions import definitions, parameter_names
 from ...inputs.hints import Hints
 from ...inputs.notation import tidy
 from ...inputs.sampler import Sampler
@@ -20,7 +20,7 @@ from .case import Case, printed, step_for
 from .classes import ClassCases
 from .examples import class_names, read_call, read_use
 from .functions import FunctionCases
-from .helpers import earlier_helpers
+from .helpers import Helper, earlier_helpers
 from .programs import answered, variations
 from .random_results import random_cases
 from .run import open_solution, solution_layout
@@ -42,9 +42,9 @@ class Suite:
     examples: tuple[FunctionCall, ...] = ()
     """The calls that the functions' cases were made from."""
     parameters: dict[str, list[str]] = field(default_factory=dict)
-    """Of each of the solution's functions."""
-    helpers: dict[str, str] = field(default_factory=dict)
-    """By name, code that defines the solution's function from an earlier question."""
+    """Of each of the solution's functions and classes."""
+    helpers: tuple[Helper, ...] = ()
+    """The solution's functions from earlier questions."""
 
 
 class _BlockedError(Exception):
@@ -64,13 +64,12 @@ def make_suite(test: SolutionSettings, context: Context) -> Suite:
     kept = [case for case in cases if case not in struck]
     if not kept:
         raise RubricError(f"{_where(context)}: `skip` leaves no case to try.")
-    functions = {name: as_function(node) for name, node in definitions(solution.segments).items()}
     return Suite(
         cases=tuple(kept),
         struck_out=tuple(struck),
         assumed=tuple(maker.assumed),
         examples=tuple(maker.examples),
-        parameters={name: [p.arg for p in parameters_of(node)] for name, node in functions.items() if node},
+        parameters={n: parameter_names(n, solution.layout.segments) for n in definitions(solution.segments)},
         helpers=earlier_helpers(solution),
     )
 
@@ -124,21 +123,22 @@ class _Maker:
                 example for target in find_targets(self._solution) for example in target.examples
             )
             variables = tuple(named_variables(self._solution))
-        cases, uses, classes = [], [], class_names(self._solution)
+        cases, uses, calls_shown, classes = [], [], [], class_names(self._solution)
         for example in examples:
             if use := read_use(self._solution, example):
                 uses.append(use)
             elif (call := read_call(self._solution, example)) and call.function not in classes:
-                self.examples.append(call)
+                calls_shown.append(call)
             else:
                 cases.append(self._expression(example))
-        for calls in by_form(self.examples):
+        for calls in by_form(calls_shown):
             if self._test.random:
                 cases += self._random(calls)
                 continue
             function = self.function(calls)
             cases += function.cases()
             self.assumed += function.assumed
+            self.examples += function.examples
         for name in dict.fromkeys(made.function for made, _ in uses):
             constructors, operations = zip(*(use for use in uses if use[0].function == name), strict=True)
             made = ClassCases(self._solution, constructors, operations).cases(self._test.count)

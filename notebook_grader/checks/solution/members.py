@@ -1,0 +1,48 @@
+"""Which of the members of a student's class may stand for those that the cases use and it lacks."""
+
+import ast
+import re
+import unicodedata
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import islice, product
+
+from ...inputs.definitions import methods_of
+from ...submission.model import Segment
+from .case import Case
+
+Renaming = tuple[tuple[str, str], ...]
+"""The solution's names, each with the answer's."""
+_MOST_RENAMINGS = 12
+
+
+def folded(text: str) -> str:
+    """Without capitals, accents and underscores, in which two spellings of one name differ."""
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("_", ""))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def renamings(name: str, cases: Sequence[Case], segments: Sequence[Segment]) -> list[Renaming]:
+    """The likeliest first, by their spelling. There are none if the class lacks nothing."""
+    methods = methods_of(name, segments)
+    stored = (node for method in methods.values() for node in ast.walk(method))
+    attributes = {n.attr for n in stored if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)}
+    used = dict.fromkeys(
+        found for case in cases for found in re.findall(r"[\w)]\.([^\W\d]\w*)(\(?)", case.call)
+    )
+    wanted = {case.member for case in cases} | {member for member, is_called in used if is_called}
+    choices = {}
+    for member, is_called in used:
+        if member in wanted and member not in methods and member not in attributes:
+            spare = [own for own in (methods if is_called else attributes) if own not in wanted]
+            spare.sort(key=lambda own: (-SequenceMatcher(None, folded(own), folded(member)).ratio(), own))
+            alike = [own for own in spare if folded(own) == folded(member)]
+            if options := alike[:1] or [own for own in spare if not own.startswith("__")][:3]:
+                choices[member] = options
+    distinct = (row for row in islice(product(*choices.values()), 500) if len(set(row)) == len(row))
+    return [tuple(zip(choices, row, strict=True)) for row in islice(distinct, _MOST_RENAMINGS) if row]
+
+
+def is_spelling(renaming: Renaming) -> bool:
+    """It only spells the same names in another way."""
+    return all(folded(given) == folded(own) for given, own in renaming)
