@@ -14,6 +14,7 @@ __all__ = [
     "sampler",
     "sequences",
     "signatures",
+    "topics",
     "word_lists",
     "wording",
 ]

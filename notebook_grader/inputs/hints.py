@@ -10,18 +10,21 @@ from ..analysis.scopes import used_names
 from ..submission.model import Segment
 from .code import called, literal
 from .definitions import as_function, definitions, methods_of, statements_of
+from .topics import Topic, topics_in
 
-_ANY_ORDER = re.compile(
-    r"any order|order (?:\w+ ){0,4}(?:does not|doesn't|is not|isn't) (?:matter|import)|no particular order"
-)
 _SHAPE = re.compile(r"shape\W{0,3}\(([^()]+,[^()]+)\)|\b(\w(?: ?(?:x|by|\u00d7) ?\w)+)\b")
 _CHARACTER_TESTS = {"isalnum", "isalpha", "isidentifier", "punctuation", "sub", "findall", "ascii_letters"}
 _SET_OPERATIONS = {"set", "frozenset", "union", "intersection", "difference", "symmetric_difference"}
 
 
 class Hints:
-    def __init__(self, name: str, prompt: str, solution: Sequence[Segment]) -> None:
-        """`name` is that of a function, of a class for its constructor, or `Class.method`."""
+    def __init__(
+        self, name: str, prompt: str, solution: Sequence[Segment], mentions: Sequence[Topic] | None = None
+    ) -> None:
+        """`name` is that of a function, of a class for its constructor, or `Class.method`.
+
+        Without `mentions`, the topics are read from the prompt, the name and the docstring.
+        """
         statements = statements_of(solution)
         defined: dict[str, ast.stmt] = dict(definitions(solution))
         outer, _, method = name.partition(".")
@@ -42,13 +45,14 @@ class Hints:
         docstring = ast.get_docstring(self._function) if self._function else None
         self.name, self.prompt = name, "\n".join(filter(None, [prompt, docstring]))
         self.words = f"{name.replace('_', ' ')}. {self.prompt}".lower()
+        self._mentions = mentions
+
+    @cached_property
+    def mentions(self) -> Sequence[Topic]:
+        return topics_in(self.words) if self._mentions is None else self._mentions
 
     def says(self, pattern: str) -> bool:
         return bool(re.search(pattern, self.words))
-
-    @property
-    def speaks_of_order(self) -> bool:
-        return self.says(r"sort|order|scending|creasing|binary|monoton|search|merge|insert|median")
 
     def parameter(self, position: int) -> str:
         named = [*self._function.args.posonlyargs, *self._function.args.args] if self._function else []
@@ -209,7 +213,7 @@ class Hints:
     @cached_property
     def order_is_open(self) -> bool:
         """The question says so, or the solution lists a set's members as they happen to come."""
-        if _ANY_ORDER.search(self.words):
+        if "any_order" in self.mentions:
             return True
         if any(called(node) in ("sorted", "sort") for node in self._nodes):
             return False

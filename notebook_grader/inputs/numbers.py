@@ -8,9 +8,6 @@ from random import Random
 from .hints import Hints
 from .wording import Bounds, quantity, stated_bounds
 
-_COUNTS_FROM_ONE = (
-    r"\b[kni][- ]?th\b|\b(?:1|one)[- ](?:based|indexed)|\brank\b|\bsize\b|prime|divisor|factors"
-)
 _NOTABLE = (15, 25, 28, 49, 91, 97, 121, 153)
 """Squares, primes, palindromes and the like, on which a shortcut goes wrong."""
 _TRIES = 20
@@ -58,7 +55,7 @@ class Number:
             return min(least, -3), most
         if least >= 1000:  # A year or a code, rather than a count.
             return least - least // 10, most + most // 100
-        with_zero = hints.says(r"non-? ?negative") or (alone and not hints.says(_COUNTS_FROM_ONE))
+        with_zero = alone and "counts_from_one" not in hints.mentions
         return (0 if least == 0 or with_zero else 1), most
 
     def _rounded(self, number: float) -> float:

@@ -15,9 +15,6 @@ from .numbers import Number
 from .texts import Text, calendar_names
 
 LONGEST = 10
-NO_REPEATS = r"no two|no (?:duplicat|repeat)|(?:are|be|all|of) (?:distinct|unique|different)"
-_SQUARE = r"square (?:\w+ )?(?:matri|array)|diagonal|trace|symmetric|\b([a-z]) ?(?:x|by|,) ?\1\b"
-_REPEATS = r"duplicat|repeat|occur|frequen|\bmode\b|most common|\bties?\b|unique|distinct"
 
 
 class Shape(Protocol):
@@ -191,16 +188,16 @@ class Collection:
         self.item = shape_of(items, place.inside()) if items else None
         self.width = _width(lists)
         """For a matrix: how long its rows are."""
-        non_empty = hints.says(r"non-? ?empty|not (?:be )?empty|never (?:be )?empty|at least (?:one|1)\b")
+        non_empty = "non_empty" in hints.mentions
         may_be_empty = empty and not non_empty and not place.depth
-        least = 2 if hints.says(r"at least (?:two|2)\b") else 0 if may_be_empty else 1
+        least = 2 if "two_or_more" in hints.mentions else 0 if may_be_empty else 1
         self.shortest = min(least, *map(len, lists))
         self.longest = min(LONGEST, max(3 if place.depth else 6, *map(len, lists)))
         has_fields = isinstance(getattr(self.item, "inner", self.item), RecordShape)
         keys = _keys(items) if has_fields else []
         witnessed = max(map(len, lists)) > 1
-        stated = hints.says(NO_REPEATS)
-        assume_distinct = stated or (witnessed and not hints.says(_REPEATS))
+        stated = "no_repeats" in hints.mentions
+        assume_distinct = stated or (witnessed and "repeats" not in hints.mentions)
         self._distinct = [
             key
             for key in (None, *keys)
@@ -216,7 +213,7 @@ class Collection:
             for key, down in orders
             if _can_be_sorted([_part(item, key) for item in items])
             and all(_in_order(value, key, down) for value in lists)
-            and (_rises(lists, key) > 1 or (hints.speaks_of_order and (witnessed or hints.says("sorted"))))
+            and (_rises(lists, key) > 1 or ("order" in hints.mentions and witnessed))
         ]
         may_be_sorted = fitting and items and not unordered and not keyed and self.width is None
         self.order = fitting[0] if may_be_sorted else None
@@ -263,7 +260,7 @@ class Grid(Collection):
             stated = [shape[axis] for shape in place.hints.stated_shapes if len(shape) == len(shapes[0])]
             fixed = [length for length in stated if length] if all(stated) else []
             self._lengths.append([*seen, *fixed] if fixed or set(seen) == {1} else [])
-        self._is_square = len(set(shapes[0])) == 1 and place.hints.says(_SQUARE)
+        self._is_square = len(set(shapes[0])) == 1 and "square" in place.hints.mentions
 
     def draw(self, random: Random, length: int | None = None, width: int | None = None) -> Any:
         asked = [length, width, *[None] * len(self._lengths)]

@@ -17,7 +17,6 @@ from .definitions import parameters_of
 from .flow import Use, use_of
 from .hints import Hints
 from .sampler import Sampler
-from .shapes import NO_REPEATS
 from .wording import Bounds, quantity, stated_bounds, usual_texts
 
 _ROUNDS = 4
@@ -208,7 +207,7 @@ def _values(kind: str, use: Use, position: int, hints: Hints, count: int) -> lis
     usual = list(_USUAL[kind])
     if kind == "numbers":  # A second list gets the first one's length and order, but not its items.
         usual = [[item + position for item in items] for items in usual]
-    if kind in ("numbers", "words") and hints.says(NO_REPEATS):
+    if kind in ("numbers", "words") and "no_repeats" in hints.mentions:
         usual = [list(dict.fromkeys(items)) for items in usual]
     return list(map(sorted, usual)) if kind in ("numbers", "words") and hints.says(_SORTED_INPUT) else usual
 

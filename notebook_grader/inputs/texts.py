@@ -23,14 +23,12 @@ class Text:
 
     def __init__(self, seen: Sequence[str], hints: Hints, parameter: str, *, alone: bool) -> None:
         self._seen = [text for text in seen if text] or ["a"]
-        self._may_be_empty = "" in seen or (alone and not hints.says(r"non-? ?empty|at least one|\bname\b"))
+        self._may_be_empty = "" in seen or (alone and "non_empty" not in hints.mentions)
         self._alone = alone
         self.lengths = hints.lengths(parameter) if alone else []
-        self._has_word_count = hints.says(r"\b(?:two|three|four|\d)[- ]words?\b")
+        self._has_word_count = "word_count" in hints.mentions
         self._strays = _stray_characters(self._seen, hints) if alone else []
-        self._is_padded = alone and (
-            any(text != text.strip() for text in seen) or hints.says(r"\b(?:trim|strip|white ?space)")
-        )
+        self._is_padded = alone and (any(text != text.strip() for text in seen) or "spaces" in hints.mentions)
 
     def around(self, constants: Sequence[float | str]) -> list[str]:
         """Those of the constants that are words, where the examples are words in that letter case too."""

@@ -48,6 +48,39 @@ def size(width):
     return 'S'
 """
 SMALL = "def is_small(n):\n    return n {} 10"
+KEEP = "def keep(xs):\n    return [x for x in xs if {}(x)]\n"
+MEAN = "def mean(xs):\n    return sum(xs) / len(xs)"
+STEPS = """\
+def steps(n):
+    if not isinstance(n, int) or n < 0:
+        {}
+    return {} if n == 0 else n * (steps(n - 1) or 1)
+"""
+UNITS = """\
+def convert(length, source, target):
+    factors = {{'{}': 1, '{}': 0.3048, '{}': {}}}
+    if source not in factors or target not in factors:
+        return 'Unknown unit'
+    return length * factors[source] / factors[target]
+"""
+LAMP = """\
+class Lamp:
+    def __init__(self, {}):
+        self.colour, self.power = colour, power
+    def {}(self, by):
+        self.power = self.power {} by
+    def {}(self):
+        return self.power
+"""
+KITE = """\
+class Kite:
+    def __init__(self):
+        self.{0} = 0
+    def {1}(self, by):
+        self.{0} += by
+    def fall(self, by):
+        self.{0} {2}= by
+"""
 COURSES = {
     "between": (
         "Write a function that tells whether a value lies between two limits, limits included.",
@@ -122,6 +155,42 @@ COURSES = {
         "    def mean(self):\n        return sum(self.all.values()) / len(self.all) if self.all else 0\n"
         "m = Marks()\nm.add('Ann', 7)",
     ),
+    "sloppy": (
+        "Write a function that returns whether a number has no divisors but 1 and itself.",
+        "def lone(n):\n    for d in range(2, n):\n        if n % d == 0:\n            return False\n"
+        "    return True\nlone(7), lone(9)",
+    ),
+    "steps": (
+        "Write a function that returns the product of 1 to n. A caller may pass a wrong value.",
+        STEPS.format("return 'Not a count'", 1) + "steps(4), steps(-2), steps(1.5)",
+    ),
+    "units": (
+        "Write a function that converts a length from one of metres, feet and yards to another.",
+        UNITS.format("metres", "feet", "yards", 0.9144)
+        + "convert(2, 'metres', 'feet'), convert(5, 'yards', 'metres')",
+    ),
+    "peak": (
+        "Write a function that returns the highest reading and where it stands.",
+        "def peak(xs):\n    return max(xs), xs.index(max(xs))\npeak([14, 19, 12])",
+    ),
+    "pin": (
+        "Complete the function.",
+        'def is_pin(code):\n    """Is it four digits?"""\n    return len(code) == 4 and code.isdigit()',
+    ),
+    "tails": (
+        "Complete the function.",
+        'def tails(words):\n    """Return the last letters.\n\n    >>> pets = ["cat", "dog"]\n'
+        '    >>> tails(pets)\n    """\n    return [word[-1] for word in words]',
+    ),
+    "lamp": (
+        "Write a class for a lamp with a colour and a power, a method to dim it and one for its power.",
+        LAMP.format("colour, power", "dim", "-", "watts")
+        + "lamp = Lamp('red', 60)\nlamp.dim(5)\nlamp.watts()",
+    ),
+    "kite": (
+        "Write the class `Kite` with the methods `rise` and `fall`.",
+        KITE.format("height", "rise", "-"),
+    ),
     "die": (
         "Write `roll(sides)`, which returns the throw of a fair die.",
         "import random\ndef roll(sides):\n    return random.randint(1, sides)\nroll(6)",
@@ -141,6 +210,15 @@ COURSES = {
     ),
 }
 RIGHT = [
+    ("sloppy", "def f(n):\n    return n > 1 and all(n % d for d in range(2, n))"),
+    ("steps", STEPS.format("raise ValueError(n)", 1)),
+    ("steps", STEPS.format("return print('No')", 1)),
+    ("units", UNITS.format("M", "F", "Y", 0.9144)),
+    ("peak", "def f(xs):\n    return xs.index(max(xs)), max(xs)"),
+    ("peak", "def f(xs):\n    return f'Highest: {max(xs)} at {xs.index(max(xs))}'"),
+    ("tails", "def tails(words):\n    return [word[len(word) - 1] for word in words]"),
+    ("lamp", LAMP.format("power, colour", "turn_down", "-", "get_power")),
+    ("kite", KITE.format("metres", "Rise", "-")),
     ("between", "def inside(low, high, x):\n    return low <= x <= high"),
     ("between", "def f(x, a, b):\n    print(x, 'is in the range' if a <= x <= b else 'is not in the range')"),
     ("between", "def first(x, a, b):\n    return a < x\ndef second(x, a, b):\n    return a <= x <= b"),
@@ -169,6 +247,17 @@ RIGHT = [
     ),
 ]
 FAULTY = [
+    ("steps", STEPS.format("return 1", 1), 50, 75),
+    ("steps", STEPS.format("return", 0), 50, 90),
+    ("units", UNITS.format("Metres", "Feet", "Yards", 0.9), 25, 75),
+    ("pin", "def is_pin(code):\n    return len(code) >= 4 and code.isdigit()", 50, 90),
+    ("lamp", LAMP.format("colour, power", "Dim", "+", "Watts"), 1, 75),
+    (
+        "largest",
+        "def largest(table):\n    return table['name'].iloc[-1] if table['count'].max() > 3 else 'b'",
+        0,
+        75,
+    ),
     ("between", "def within(value, low, high):\n    return low <= value < high", 50, 90),
     ("tax", "def add_tax(tax, price):\n    return price * (1 + tax)", 50, 50),
     ("tax", "def add_tax(price, tax):\n    print(price * (1 + tax))", 50, 50),
@@ -256,6 +345,43 @@ def test_other_parameters_than_an_unnamed_solutions_wait_for_a_person(courses):
     outcome = courses.grade("between", "def within(x, limits):\n    return limits[0] <= x <= limits[1]")
     assert outcome.score is None
     assert "limits[0]" in outcome.criterion.code[0].source
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("kite", KITE.format("height", "rise", "+")),
+        ("lamp", LAMP.format("colour, power", "fade", "+", "show")),
+    ],
+)
+def test_a_class_of_another_design_waits_for_a_person(courses, name, answer):
+    assert courses.grade(name, answer).score is None
+
+
+def test_a_later_question_may_extend_the_class_and_use_a_function_of_any_name(courses):
+    box = "class Box:\n    def __init__(self, side):\n        self.side = side\n"
+    grown = box + "    def area(self):\n        return self.side**2\n"
+    rubric = courses.rubric(
+        ("Write the class `Box` with the attribute `side`.", box + "Box(3)"),
+        ("Add the method `area` to the class `Box`.", grown + "Box(3).area()"),
+        ("Write a function that returns whether n is below 10.", SMALL.format("<") + "\nis_small(3)"),
+        (
+            "Write a function that returns the numbers below 10.",
+            KEEP.format("is_small") + "keep([4, 10, 12])",
+        ),
+    )
+    found = courses.outcomes(rubric, box, grown, "def tiny(n):\n    return n <= 10", KEEP.format("tiny"))
+    assert [outcome.score == 100 for outcome in found] == [True, True, False, True]
+
+
+def test_the_rubrics_topics_stand_in_for_the_prompts_words(courses):
+    rubric = courses.rubric(
+        ("Gib mit `mean` den Mittelwert zurück, bei leerer Liste null.", MEAN + " if xs else 0\nmean([1, 4])")
+    )
+    corrected = rubric.path.with_name("corrected.yaml")
+    corrected.write_text(rubric.path.read_text().replace("mentions: []", "mentions: [empty]"))
+    assert courses.outcomes(rubric, MEAN)[0].score == 100
+    assert courses.outcomes(load_rubric(corrected), MEAN)[0].evidence[0].call == "mean([])"
 
 
 def test_a_case_that_may_break_the_questions_promise_waits_for_a_person(courses):

@@ -16,6 +16,7 @@ from .credit import Assessment, Shortfall
 from .helpers import stand_ins
 from .judging import Judge, JudgedCase
 from .members import is_spelling, renamings
+from .question import code_so_far
 from .readings import Reading, arguments_of, other_orders, other_readings
 from .run_cases import probe, try_cases
 from .suite import Suite
@@ -94,7 +95,7 @@ class Assessor:
     def _with_own_members(self, name: str, cases: Sequence[Case]) -> Assessment:
         """A member of another name stands for a missing one if it is spelt alike, or behaves alike."""
         is_free = self.judge.settings.any_name
-        options = renamings(name, cases, self.context.layout.segments) if cases[0].member else []
+        options = renamings(name, cases, code_so_far(self.context)) if cases[0].member else []
         readings = [
             Reading(cases[0].function, members=each) for each in options if is_free or is_spelling(each)
         ]
@@ -153,7 +154,7 @@ class Assessor:
         """Another convention changes most results, and mends most sample cases if it is the answer's."""
         if len(plain.wrong) < len(plain.judged) / 4:
             return []
-        own, wanted = parameter_names(name, self.context.layout.segments), self.suite.parameters
+        own, wanted = parameter_names(name, code_so_far(self.context)), self.suite.parameters
         orders = other_orders(own, wanted.get(cases[0].function, ()), len(arguments_of(cases[0])))
         settings = self.judge.settings
         texts = texts_in(self.context.layout.segments) if settings.any_wording else []

@@ -18,6 +18,7 @@ from ..context import Context
 from .case import STATE, step_for
 from .examples import last_value, read_call, read_use
 from .members import folded
+from .question import code_so_far
 
 _OPERATORS = {
     "__str__": ("str({0})", r"string representation|\bstr\(|print"),
@@ -58,13 +59,13 @@ def class_examples(solution: Context, name: str, prompt: str) -> tuple[list[str]
         for operation in _used(solution, name, nodes)
         if _is_public(operation, solution, name, prompt)
     ]
-    methods = methods_of(name, solution.layout.segments)
+    methods = methods_of(name, code_so_far(solution))
     state = solution.trial([step_for(made, name)])[0].value
     public = [m for m in (*methods, *(state.attributes if isinstance(state, Opaque) else ())) if m[0] != "_"]
     named = [member for member in public if _is_named(member, prompt, is_method=member in methods)]
     if named and not _METHOD.search(prompt):  # Any other method is the solution's own addition.
         used = [use for use in used if use.member in named or use.member not in methods]
-    if not used and not set(named) & methods.keys():
+    if not used and not set(named) & methods.keys() and (not named or _METHOD.search(prompt)):
         named += [member for member in public if member in methods]
     named += [m for m, (_, words) in _OPERATORS.items() if m in methods and re.search(f"{m}|{words}", prompt)]
     examples = [operation.text(made) for operation in used]
@@ -81,7 +82,7 @@ def class_examples(solution: Context, name: str, prompt: str) -> tuple[list[str]
 
 def _with_defaults(solution: Context, call: FunctionCall, prompt: str) -> FunctionCall:
     """A student's constructor need not have the solution's defaults, unless the question states them."""
-    constructor = methods_of(call.function, solution.layout.segments).get("__init__")
+    constructor = methods_of(call.function, code_so_far(solution)).get("__init__")
     if not constructor or call.keywords or any(calls_in_prompt(prompt, call.function)):
         return call
     missing = parameters_of(constructor)[1 + len(call.values) :]
@@ -142,7 +143,7 @@ def _is_named(member: str, prompt: str, *, is_method: bool) -> bool:
 
 def _made_up(solution: Context, constructors: list[FunctionCall], member: str, prompt: str) -> list[str]:
     name, made, other = constructors[0].function, constructors[0].text(), constructors[-1].text()
-    method = methods_of(name, solution.layout.segments).get(member)
+    method = methods_of(name, code_so_far(solution)).get(member)
     if member in _OPERATORS:
         options = [[_OPERATORS[member][0].format(made, operand)] for operand in (other, "2")]
     elif method is None or any(getattr(mark, "id", "") == "property" for mark in method.decorator_list):
@@ -162,7 +163,7 @@ def _made_up(solution: Context, constructors: list[FunctionCall], member: str, p
 
 def _guessed(solution: Context, name: str, prompt: str, member: str, made: str = "") -> list[FunctionCall]:
     """Calls of the constructor or, on the object that `made` makes, of a method."""
-    segments = solution.layout.segments
+    segments = code_so_far(solution)
     method = methods_of(name, segments).get(member or "__init__")
     if method is None:
         return [FunctionCall(name, ())] if _runs(solution, f"{name}()") else []

@@ -9,9 +9,9 @@ from typing import Any
 
 from ...compare.values import compare_values, too_large
 from ...inputs.calls import FunctionCall, by_form, dimension, members
-from ...inputs.hints import Hints
 from ...inputs.sampler import Sampler
 from ...inputs.sequences import MethodCall
+from ...inputs.topics import Topic
 from ...runner.steps import Run
 from ...runner.values import Opaque
 from ..context import Context
@@ -19,6 +19,7 @@ from ..names import BUILT_IN
 from .batch import run_batch
 from .case import LIGHT_LINES, Case, in_turn, printed, size, step_for
 from .errors import is_raised_on_purpose
+from .question import hints_for
 from .scope import is_refusal
 from .strength import telling_cases
 
@@ -58,11 +59,15 @@ class _Seen:
 
 class ClassCases:
     def __init__(
-        self, solution: Context, constructors: Sequence[FunctionCall], operations: Sequence[MethodCall]
+        self,
+        solution: Context,
+        constructors: Sequence[FunctionCall],
+        operations: Sequence[MethodCall],
+        mentions: Sequence[Topic] | None,
     ) -> None:
         self._solution, self._name = solution, constructors[0].function
-        self._prompt = solution.question.prompt if solution.question else ""
-        self._hints = Hints(self._name, self._prompt, solution.layout.segments)
+        self._hints = hints_for(solution, self._name, mentions)
+        self._prompt = self._hints.prompt
         self._random = Random(self._name)
         name = self._name.lower()
         self._variable = (
@@ -102,8 +107,8 @@ class ClassCases:
         """Zeros and empty values are left out: a class may refuse them, and questions seldom say."""
         found = list(examples)
         for calls in by_form(examples):
-            sampler = Sampler(calls, Hints(calls[0].function, self._prompt, self._solution.layout.segments))
-            if sampler.order_may_be_chance and not self._hints.says(r"\b(?:low|min|start)"):
+            sampler = Sampler(calls, hints_for(self._solution, calls[0].function, self._hints.mentions))
+            if sampler.order_may_be_chance and "ordered_arguments" not in self._hints.mentions:
                 sampler.forget_order()
             found += [call for call in sampler.generate(self._random, _DRAWN) if not call.is_trivial]
         return found
@@ -191,7 +196,7 @@ class ClassCases:
         if keys[1] - keys[0]:
             self._adding.add(item.operation.template)
         is_again = bool(keys[0]) and item.operation.template in self._adding
-        return is_again and not self._hints.says(r"already|exist|duplicate|again")
+        return is_again and "already_there" not in self._hints.mentions
 
     def _case(self, item: _Seen) -> Case | None:
         lines, operation = item.history.lines, item.operation
@@ -207,7 +212,7 @@ class ClassCases:
         if operation.template in self._changing:
             return replace(case, value=item.result) if self._is_a_result(item) else None
         is_empty = any(dimension(part, 0) == 0 for part in _parts_in(item.before))
-        if is_empty and self._hints.divides_by_a_length and not self._hints.says(r"empty|\bno\b"):
+        if is_empty and self._hints.divides_by_a_length and "empty" not in self._hints.mentions:
             return None  # The mean of nothing is a convention.
         if item.result is None:
             return replace(case, prints=text) if (text := printed([item.run])) else None

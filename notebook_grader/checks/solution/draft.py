@@ -15,6 +15,7 @@ from ..context import Context
 from ..question_draft import QuestionDraft
 from .case import STATE, Case, step_for
 from .leeway import ORDER, left_open
+from .question import code_so_far
 from .readings import arguments_of
 from .requirements import must_use, promise
 from .scope import turned
@@ -69,7 +70,7 @@ def draft_functions(solution: Context, prompt: str, entry: QuestionDraft) -> Non
 
 
 def _test(solution: Context, target: Target, prompt: str) -> dict[str, Any]:
-    hints = Hints(target.name, prompt, solution.layout.segments)
+    hints = Hints(target.name, prompt, code_so_far(solution))
     code = ast.unparse(definitions(solution.segments)[target.name])
     if re.search(r"\b(?:today|now|input)\(", code):
         return {}
@@ -92,7 +93,7 @@ def _test(solution: Context, target: Target, prompt: str) -> dict[str, Any]:
     test |= _leeway(solution, suite, hints, prompt) | _tolerances(code, hints.prompt)
     test["assumes"] = promise(hints)
     test["must_use"] = must_use(solution, target.name, prompt)
-    return {key: value for key, value in test.items() if value}
+    return {key: value for key, value in test.items() if value} | {"mentions": list(hints.mentions)}
 
 
 def _is_random(solution: Context, target: Target, hints: Hints) -> bool:
@@ -116,7 +117,7 @@ def _leeway(solution: Context, suite: Suite, hints: Hints, prompt: str) -> dict[
         "any_name": any_name,
         "any_parameter_order": is_order_free and not re.search(rf"\b{name}\([^)]*,", prompt),
         "any_order": settings.get("any_order") or _keeps_no_order(solution, suite, words),
-        "any_wording": bool(prompt) and any(_is_worded(case, texts, hints) for case in cases),
+        "any_wording": bool(prompt) and any(_is_worded(case, texts) for case in cases),
         "percent": bool(_SHARE.search(words)) and not _STATES_SCALE.search(words) and not is_shown,
     }
 
@@ -130,12 +131,13 @@ def _is_laid_down(text: str, prompt: str) -> bool:
     )
 
 
-def _is_worded(case: Case, own_texts: Sequence[str], hints: Hints) -> bool:
+def _is_worded(case: Case, own_texts: Sequence[str]) -> bool:
     """It has texts of the solution's own: words in the result, or an option such as "add"."""
     result = None if case.refuses else case.value[0] if case.draws else case.value
     words = [text for text in own_texts if re.search(r"[^\W\d]{2}", text) and text not in case.call]
-    options = [text for text in own_texts if text in hints.compared_constants]
-    takes_an_option = len(arguments_of(case)) > 1 and any(repr(text) in case.call for text in options)
+    takes_an_option = len(arguments_of(case)) > 1 and any(
+        repr(text) in case.call for text in own_texts if text.isalpha()
+    )
     return takes_an_option or (isinstance(result, str) and any(text in result for text in words))
 
 

@@ -18,10 +18,10 @@ _FOR_EACH_RAISE = 6
 
 def error_cases(solution: Context, calls: Iterable[FunctionCall], hints: Hints, lines: int) -> list[Case]:
     """`calls` start with the examples. Each `raise` gets the shortest few that differ in kind."""
-    if not hints.says(r"\b(?:rais|throw)"):
+    if "exceptions" not in hints.mentions:
         return []
     calls = list(calls)  # They are drawn only now, since few questions need them.
-    wrong_types = hints.says("typeerror")
+    wrong_types = "TypeError" in hints.prompt
     odd = zip_longest(*(_spoilt(call, hints, wrong_types=wrong_types) for call in calls[:4]))
     tried = {call.text(): call for call in chain(filter(None, chain.from_iterable(odd)), calls)}
     chosen = sorted(islice(tried.values(), _MOST_TRIED), key=lambda call: len(call.text()))

@@ -13,14 +13,16 @@ from ...inputs.sequences import MethodCall, is_made, read_operation
 from ..context import Context
 from ..names import BUILT_IN, last_binding
 from .case import step_for
+from .question import code_so_far
 
 _LONGEST_ARGUMENT = 2_000
+_TABLE = "(lambda t: t.iloc and [len(t), list(t.index) == list(range(len(t)))])({})"
 _NEEDS_NO_NOTEBOOK = BUILT_IN | {"np", "pd"}
 
 
 def class_names(solution: Context) -> set[str]:
     return {
-        name for name, node in definitions(solution.layout.segments).items() if isinstance(node, ast.ClassDef)
+        name for name, node in definitions(code_so_far(solution)).items() if isinstance(node, ast.ClassDef)
     }
 
 
@@ -28,7 +30,7 @@ def read_call(solution: Context, example: str) -> FunctionCall | None:
     """For a call of one of the solution's functions."""
     node = _expression(example)
     call = _call(solution, node) if isinstance(node, ast.Call) else None
-    return call if call and call.function in definitions(solution.layout.segments) else None
+    return call if call and call.function in definitions(code_so_far(solution)) else None
 
 
 def read_use(solution: Context, example: str) -> tuple[FunctionCall, MethodCall] | None:
@@ -81,12 +83,17 @@ def _value(solution: Context, node: ast.expr) -> Any:
     run = solution.trial([step_for(source)])[0]
     if run.ending == "ok" and is_plain(run.value) and len(as_argument(run.value)) <= _LONGEST_ARGUMENT:
         return run.value
+    table = solution.trial([step_for(_TABLE.format(source))])[0].value
+    has_rows = isinstance(table, list) and isinstance(
+        node, ast.Name | ast.Call | ast.Subscript | ast.Attribute
+    )
+    rows, is_numbered = table if has_rows else (0, False)
     for written in (node, _spelt_out(solution, node)):
         if written and _NEEDS_NO_NOTEBOOK.issuperset(free_names(written)):
             again = solution.trial([step_for(ast.unparse(written))])[0]
             if isinstance(written, ast.Lambda) or compare_values(again.value, run.value).is_same:
-                return SourceText(ast.unparse(written), stands_alone=True)
-    return SourceText(source)
+                return SourceText(ast.unparse(written), True, rows, is_numbered)
+    return SourceText(source, False, rows, is_numbered)
 
 
 def _spelt_out(solution: Context, node: ast.expr) -> ast.expr | None:

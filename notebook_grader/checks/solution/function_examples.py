@@ -20,6 +20,7 @@ from ..context import Context
 from ..names import BUILT_IN
 from .case import LIGHT_LINES, step_for
 from .examples import last_value, read_call
+from .question import code_so_far
 from .scope import Answered, is_refusal, turned
 
 _MOST_EXAMPLES = 6
@@ -40,7 +41,7 @@ def {name}(*values, **named):
 
 
 def function_examples(solution: Context, name: str, prompt: str) -> list[str]:
-    prompt = Hints(name, prompt, solution.layout.segments).prompt  # With the docstring.
+    prompt = Hints(name, prompt, code_so_far(solution)).prompt  # With the docstring.
     texts = [
         *map(ast.unparse, calls_in_prompt(prompt, name)),
         *_recorded(solution, name),
@@ -112,7 +113,7 @@ def _is_called(solution: Context, name: str) -> bool:
 
 def _by_position(solution: Context, call: FunctionCall, prompt: str) -> FunctionCall:
     """Students need not give a parameter the solution's name, unless the prompt does."""
-    names = parameter_names(call.function, solution.layout.segments)
+    names = parameter_names(call.function, code_so_far(solution))
     by_name = dict(
         zip([*names[: len(call.values) - len(call.keywords)], *call.keywords], call.values, strict=False)
     )
@@ -128,9 +129,9 @@ def _by_position(solution: Context, call: FunctionCall, prompt: str) -> Function
 
 def guessed_examples(solution: Context, name: str, prompt: str) -> list[str]:
     """For a function that nothing calls. There are none if its arguments are in doubt."""
-    hints = Hints(name, prompt, solution.layout.segments)
-    function = as_function(definitions(solution.layout.segments).get(name))
-    for guess in guesses(solution.layout.segments, function, hints) if function else ():
+    hints = Hints(name, prompt, code_so_far(solution))
+    function = as_function(definitions(code_so_far(solution)).get(name))
+    for guess in guesses(code_so_far(solution), function, hints) if function else ():
         if guess.declared or all(
             _is_likely(value, n, hints) for n, value in enumerate(guess.calls[0].values)
         ):

@@ -8,7 +8,6 @@ from typing import Any
 
 from ...compare.values import compare_values, too_large
 from ...inputs.calls import FunctionCall
-from ...inputs.hints import Hints
 from ...inputs.notation import write
 from ...inputs.sampler import Sampler
 from ...runner.steps import Run
@@ -16,6 +15,7 @@ from ..context import Context
 from .batch import run_batch
 from .case import EDGE, LIGHT_LINES, Case, in_turn, is_small, printed, size, step_for
 from .errors import error_cases
+from .question import hints_for
 from .scope import Answered, ignores_order, in_scope, is_near, refused
 from .settings import SolutionSettings
 from .strength import telling_cases
@@ -38,8 +38,7 @@ class FunctionCases:
         self._solution, self._settings = solution, settings
         self.examples = list(examples)
         """Those that more cases are drawn like."""
-        prompt = solution.question.prompt if solution.question else ""
-        self._hints = Hints(examples[0].function, prompt, solution.layout.segments)
+        self._hints = hints_for(solution, examples[0].function, settings.mentions)
         self._calls = Sampler(examples, self._hints)
         self._changed: int | None = None
         """The argument that holds the answer, for a function that works in place."""

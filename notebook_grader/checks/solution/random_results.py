@@ -11,11 +11,12 @@ from ...compare.distributions import compare_samples
 from ...compare.policy import Comparison, different, unclear
 from ...compare.values import too_large
 from ...inputs.calls import FunctionCall
-from ...inputs.hints import Hints
 from ...inputs.notation import write
 from ...inputs.sampler import Sampler
 from ..context import Context
 from .case import Case, step_for
+from .question import hints_for
+from .settings import SolutionSettings
 
 _DRAWS, _DRAWS_OF_LARGE_RESULTS, _LARGE = 500, 40, 200
 _MOST_GENERATED = 3
@@ -23,13 +24,15 @@ _MOST_LABELS = 60
 _ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, string.digits, string.punctuation)
 
 
-def random_cases(solution: Context, examples: Sequence[FunctionCall], count: int) -> list[Case]:
+def random_cases(
+    solution: Context, examples: Sequence[FunctionCall], settings: SolutionSettings
+) -> list[Case]:
     name = examples[0].function
-    hints = Hints(name, solution.question.prompt if solution.question else "", solution.layout.segments)
+    hints = hints_for(solution, name, settings.mentions)
     known = {call.text() for call in examples}
     drawn = {call.text(): call for call in Sampler(examples, hints).generate(Random(name), 40)}
     fresh = (call for text, call in reversed(drawn.items()) if text not in known and not call.is_trivial)
-    calls = [*examples, *islice(fresh, min(count, _MOST_GENERATED))]
+    calls = [*examples, *islice(fresh, min(settings.count, _MOST_GENERATED))]
     cases = (_drawn(solution, Case(call.text(), function=name, example=call in examples)) for call in calls)
     return [case for case in cases if case]
 

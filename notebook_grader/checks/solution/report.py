@@ -23,6 +23,7 @@ from .case import Case, size
 from .coverage import faulty_line
 from .credit import Assessment, score
 from .judging import Judge, JudgedCase
+from .question import prompt_of
 from .readings import options_in
 from .run_cases import try_alone
 
@@ -112,7 +113,7 @@ def _may_differ_by_design(context: Context, wrong: Sequence[JudgedCase], judged:
     """Why the cases cannot be put to an answer whose names and parameters were its own to choose."""
     errors = [item.runs[-1].error for item in wrong if item.runs]
     unfit = [error for error in errors if error and not error.stack]
-    prompt = context.question.prompt if context.question else ""
+    prompt = prompt_of(context)
     for error in unfit:
         missing = re.search(r"has no attribute '(\w+)'", error.message)
         if missing and not re.search(rf"\b{missing[1]}\b", prompt):
@@ -129,7 +130,7 @@ def _may_differ_by_design(context: Context, wrong: Sequence[JudgedCase], judged:
 
 def _solutions_own_data(context: Context, wrong: Sequence[JudgedCase]) -> str | None:
     """A variable that an example passes, and that the student had no reason to define."""
-    prompt = context.question.prompt if context.question else ""
+    prompt = prompt_of(context)
     for item in wrong[:1]:
         function, *passed_in = names_in(item.case.call) or [""]
         missing = undefined_name(item.runs[-1]) if item.runs else None

@@ -12,21 +12,12 @@ from typing import Any
 from ...compare.policy import Policy
 from ...compare.show import show
 from ...compare.values import compare_values
-from ...inputs.calls import FunctionCall, dimension, floats_in, members
+from ...inputs.calls import FunctionCall, SourceText, dimension, floats_in, members
 from ...inputs.hints import Hints
 from ...inputs.sampler import Sampler
 from ...runner.values import Array
 
 _REFUSAL = re.compile(r"invalid|error|must |cannot|can't|not valid|undefined|not found|empty|please", re.I)
-_SETTLES_TIES = r"\b(?:first|last|ties?|stable|earl\w+|leftmost|rightmost|original order|same order)\b"
-_PICKS_A_WINNER = r"\b(?:(?<!at )most|(?<!at )least|mode|(?:long|short|clos|near)est)\b"
-_SETTLES_LETTER_CASE = (
-    r"upper|lower|capital|sensitiv|(?:letter|the|its|their|same) case|(?:ma[iy]|min)[uú]scul"
-)
-_COVERS_ABSENCE = (
-    r"\bnot (?:\w+ )?(?:found|in|present|there|occur|appear|exist)|n't|absent|otherwise|\bis no\b"
-    r"|missing|\b(?:or|else),? (?:returns? )?\W?(?:-1|none|false)\b"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +51,13 @@ def in_scope(
         or any(compare_values(item.answer, answer).is_same for answer in shown)
         or _is_mentioned(item.answer, hints)
     ]
-    if not hints.says(_COVERS_ABSENCE):
+    if "absent" not in hints.mentions:
         kept = [item for item in kept if item.answer in (0, True) or not calls.lacks_what_it_seeks(item.call)]
-    if not hints.says("empty") and not any(example.call.has_empty_argument for example in examples):
+    if "empty" not in hints.mentions and not any(example.call.has_empty_argument for example in examples):
         kept = _without_conventions(kept, hints)
-    if not hints.says(r"\b(?:0|zero)\b(?! and)|non-? ?negative"):
+    if "zero" not in hints.mentions:
         kept = [item for item in kept if not _is_degenerate(item, examples, hints)]
-    if not hints.says(_SETTLES_LETTER_CASE):
+    if "letter_case" not in hints.mentions:
         kept = _without_capitals_that_count(kept, examples, ask)
     return _without_knife_edges(_without_ties(kept, examples, calls, hints, ask), ask)
 
@@ -148,7 +139,7 @@ def _without_conventions(found: list[Answered], hints: Hints) -> list[Answered]:
 
 
 def _is_degenerate(item: Answered, examples: Sequence[Answered], hints: Hints) -> bool:
-    """A series of length 0, or a 0 or 1 that only falls through the solution, as if 1 were a prime."""
+    """A series of length 0, or a verdict on 0 or 1 that the solution only falls into: that 1 is a prime."""
     values = item.call.values
     if not all(isinstance(value, int | float) for value in values):
         return False
@@ -160,16 +151,17 @@ def _is_degenerate(item: Answered, examples: Sequence[Answered], hints: Hints) -
         and all(abs(value - mark) > 1 for mark in hints.thresholds(hints.parameter(n)))
         for n, value in enumerate(values)
     )
-    return is_unforeseen and not item.loops and any(example.loops for example in examples)
+    is_verdict = isinstance(item.answer, bool | str)
+    return is_verdict and is_unforeseen and not item.loops and any(example.loops for example in examples)
 
 
 def _without_ties(
     found: list[Answered], examples: Sequence[Answered], calls: Sampler, hints: Hints, ask: Ask
 ) -> list[Answered]:
     """Where order mostly makes no difference, a case in which it does is a tie that was broken by chance."""
-    if hints.says(_SETTLES_TIES) or any(isinstance(example.answer, bool) for example in examples):
+    if "ties" in hints.mentions or any(isinstance(example.answer, bool) for example in examples):
         return found
-    picks_a_winner = hints.says(_PICKS_A_WINNER) and not hints.speaks_of_order
+    picks_a_winner = "winner" in hints.mentions and "order" not in hints.mentions
     ways = (turned, _shifted) if picks_a_winner else (partial(turned, kept=calls.sorted_positions),)
     for rearranged in ways:
         mirrored = {item: call for item in (*examples, *found) if (call := rearranged(item.call))}
@@ -258,6 +250,8 @@ def _backwards(value: Any) -> Any:
             return value[::-1]
         case dict():
             return dict(reversed(value.items()))
+        case SourceText() if value.rows:
+            return value.part("::-1")
         case Array():
             return Array(value.shape, value.items[::-1])
     return value

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from ...frozen import Frozen
+from ...inputs.topics import Topic
 from .case import Recorded
 
 _Code = Annotated[str, Field(pattern=r"\S")]
@@ -67,6 +68,8 @@ class SolutionSettings(JudgingSettings):
     """How many cases to make for each function or class, besides its examples."""
     skip: Codes = ()
     """Cases that are struck out, as `check` shows them."""
+    mentions: tuple[Topic, ...] | None = None
+    """What the question speaks of, which decides what cases are fair. By default, read off the prompt."""
     open_thresholds: tuple[Annotated[float, Field(allow_inf_nan=False)], ...] = ()
     """The solution's thresholds that the question does not state. No case lies near one."""
     random: bool = False

@@ -8,7 +8,6 @@ from ...compare.values import too_large
 from ...errors import RubricError
 from ...inputs.calls import FunctionCall, by_form
 from ...inputs.definitions import definitions, parameter_names
-from ...inputs.hints import Hints
 from ...inputs.notation import tidy
 from ...inputs.sampler import Sampler
 from ...runner.steps import Run
@@ -22,6 +21,7 @@ from .examples import class_names, read_call, read_use
 from .functions import FunctionCases
 from .helpers import Helper, earlier_helpers
 from .programs import answered, variations
+from .question import code_so_far, hints_for
 from .random_results import random_cases
 from .run import open_solution, solution_layout
 from .settings import SolutionSettings
@@ -69,7 +69,7 @@ def make_suite(test: SolutionSettings, context: Context) -> Suite:
         struck_out=tuple(struck),
         assumed=tuple(maker.assumed),
         examples=tuple(maker.examples),
-        parameters={n: parameter_names(n, solution.layout.segments) for n in definitions(solution.segments)},
+        parameters={n: parameter_names(n, code_so_far(solution)) for n in definitions(solution.segments)},
         helpers=earlier_helpers(solution),
     )
 
@@ -83,8 +83,7 @@ def cases_around(
         return []
 
     def make() -> list[Case]:
-        prompt = context.question.prompt if context.question else ""
-        hints = Hints(function, prompt, solution_layout(context).segments)
+        hints = hints_for(replace(context, layout=solution_layout(context)), function, test.mentions)
         new = [constant for constant in constants if constant not in hints.compared_constants]
         known = {case.call for case in (*suite.cases, *suite.struck_out)}
         calls = {
@@ -141,7 +140,9 @@ class _Maker:
             self.examples += function.examples
         for name in dict.fromkeys(made.function for made, _ in uses):
             constructors, operations = zip(*(use for use in uses if use[0].function == name), strict=True)
-            made = ClassCases(self._solution, constructors, operations).cases(self._test.count)
+            made = ClassCases(self._solution, constructors, operations, self._test.mentions).cases(
+                self._test.count
+            )
             if not made:
                 self._check_cells(name)
                 self._reject(operations[0].text(constructors[0].text()), "gives nothing that can be compared")
@@ -152,7 +153,7 @@ class _Maker:
         return FunctionCases(self._solution, examples, self._test, self._reject)
 
     def _random(self, examples: Sequence[FunctionCall]) -> list[Case]:
-        cases = random_cases(self._solution, examples, self._test.count)
+        cases = random_cases(self._solution, examples, self._test)
         if not any(case.example for case in cases):
             self._expression(examples[0].text())
             self._reject(examples[0].text(), "returns nothing that can be compared")

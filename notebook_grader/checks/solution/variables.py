@@ -11,6 +11,7 @@ from ...inputs.definitions import statements_of
 from ...runner.values import Opaque
 from ..context import Context
 from .case import step_for
+from .question import prompt_of
 
 _POINTS_AT = re.compile(
     r"\b(?:below|provided|supplied|following (?:text|data|list|dict|string)\w*)\b", re.IGNORECASE
@@ -18,7 +19,7 @@ _POINTS_AT = re.compile(
 
 
 def named_variables(solution: Context) -> list[str]:
-    prompt = solution.question.prompt if solution.question else ""
+    prompt = prompt_of(solution)
     statements = statements_of(solution.segments)
     functions = [statement for statement in statements if isinstance(statement, ast.FunctionDef)]
     assigned = [s for s in statements if not isinstance(s, ast.FunctionDef | ast.Import | ast.ImportFrom)]
