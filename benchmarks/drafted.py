@@ -7,7 +7,6 @@ on. nbconvert runs the first notebooks of each class without confinement, so use
 Linux only. Prints Markdown.
 """
 
-import asyncio
 import compileall
 import ctypes
 import json
@@ -27,7 +26,6 @@ import click
 import psutil
 import yaml
 from courses import INTRO, write_course
-from server import grade_button
 
 import notebook_grader
 
@@ -178,19 +176,11 @@ def edit_one_test(bench: Bench, folder: Path) -> None:
     rubric = yaml.safe_load((folder / "rubric.yaml").read_text(encoding="utf-8"))
     questions = rubric["questions"]
     questions[len(questions) // 2]["tests"][0]["hidden"] = True
-    (folder / "rubric.yaml").write_text(yaml.safe_dump(rubric), encoding="utf-8")
+    (folder / "rubric.yaml").write_text(yaml.safe_dump(rubric, sort_keys=False), encoding="utf-8")
     edited, whole = bench.grade(folder), bench.grade(folder, "--regrade")
     _row(
         f"{folder.name}, after an edit to a test of its middle question",
         f"{edited.seconds:.1f} s, against {whole.seconds:.1f} s for all",
-    )
-
-
-def sidebar(folder: Path) -> None:
-    timings = asyncio.run(grade_button(folder, "students/0[1-5].ipynb"))
-    _row(
-        f"A warm Grade of {folder.name}, through REST (by the clock)",
-        f"first card {timings.first_card:.2f} s, all {timings.warm:.2f} s",
     )
 
 
@@ -235,8 +225,6 @@ def main(classes: Path, only: tuple[str, ...], cpu: bool) -> None:
             edit_one_test(bench, by_name.get("functions-named", folders[0]))
             first_result(bench, by_name.get("numpy-lesson", folders[0]))
             own_cpu(bench)
-            for name in sorted(by_name.keys() & {"functions-named", "loops-and-input", "pandas-euro12"}):
-                sidebar(by_name[name])
     click.echo(
         f"\nWarm: the solution's results are in the cache. nbconvert's times are from {SAMPLE} notebooks."
     )

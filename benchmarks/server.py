@@ -20,8 +20,8 @@ REPEATS = 15
 class Timings(NamedTuple):
     added_to_start: float
     cold: float
-    warm: float
-    first_card: float
+    warm: list[float]
+    first_cards: list[float]
     """Warm, until one question has a result."""
 
 
@@ -62,9 +62,7 @@ async def grade_button(root: Path, notebooks: str = "submitted/*/hw/hw.ipynb") -
         first_cards += seconds[len(first_cards) :]
         assert job["state"] == "done" and job["results"][0]["status"] != "failed", job
     await server.cleanup_extensions()
-    return Timings(
-        added_to_start, seconds[0], statistics.median(seconds[1:]), statistics.median(first_cards[1:])
-    )
+    return Timings(added_to_start, seconds[0], seconds[1:], first_cards[1:])
 
 
 if __name__ == "__main__":
@@ -73,4 +71,4 @@ if __name__ == "__main__":
         timings = asyncio.run(grade_button(Path(folder)))
     print(f"added to the server's start: {1000 * timings.added_to_start:.0f} ms")
     print(f"first grade, nothing warm: {timings.cold:.2f} s")
-    print(f"warm, median of {REPEATS}: {timings.warm:.3f} s")
+    print(f"warm, median of {REPEATS}: {statistics.median(timings.warm):.3f} s")

@@ -94,7 +94,7 @@ def compare_classes(tools: Path, folder: Path, students: int) -> None:
 def compare_button(tools: Path, folder: Path) -> None:
     validate = (tools / "bin/nbgrader", "validate", "submitted/s00000/hw/hw.ipynb")
     theirs = statistics.median(timed(folder, *validate, cores=2)[0] for _ in range(3))
-    warm = asyncio.run(grade_button(folder)).warm
+    warm = statistics.median(asyncio.run(grade_button(folder)).warm)
     click.echo(f"  nbgrader validate {theirs:.2f} s, the Grade button {warm:.3f} s, {theirs / warm:.0f}x")
 
 

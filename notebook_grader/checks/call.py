@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..cancel import Cancel
@@ -24,6 +24,8 @@ class CheckCall:
     """The ids of the tests to apply. By default, all."""
     known: frozenset[str] = frozenset()
     """The ids of tests whose findings the caller has. They are left out where no other test needs them."""
+    moved: dict[int, str] = field(default_factory=dict)
+    """The `Findings.moved` that go with the known tests."""
 
 
 class RunsChecks(ABC):

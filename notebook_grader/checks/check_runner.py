@@ -21,7 +21,7 @@ from ..submission.notebook_set import file_name, notebook_set
 from .call import CheckCall, OnFindings, RunsChecks
 from .context import Context
 from .execution import Execution, open_execution, span
-from .independence import are_independent
+from .independence import tests_to_run
 from .memo import Memo
 from .notebook_sets import joined, not_handed_in
 from .other_solutions import with_other_solutions
@@ -42,10 +42,7 @@ class CheckRunner(RunsChecks):
     def make(self, call: CheckCall, rubric: Rubric, cancel: Cancel, on_findings: OnFindings | None) -> Any:
         if call.rerun:
             return self._rerun(call.submission, rubric, cancel, *call.rerun)
-        only = call.only
-        if call.known and are_independent(call.submission, rubric):
-            only = frozenset(placed.id for placed in rubric.tests) - call.known
-        submission, findings = self._find_and_test(call.submission, rubric, cancel, on_findings, only)
+        submission, findings = self._find_and_test(call, rubric, cancel, on_findings)
 
         def run_by(other: Rubric, tests: Set[str]) -> Findings:
             own = self._memo(rubric).once(other.revision, lambda: CheckRunner(self._runner))
@@ -54,14 +51,12 @@ class CheckRunner(RunsChecks):
         return with_other_solutions(findings, rubric, run_by) if rubric.other_solutions else findings
 
     def _find_and_test(
-        self,
-        submission: Submission,
-        rubric: Rubric,
-        cancel: Cancel,
-        on_findings: OnFindings | None,
-        only: Set[str] | None,
+        self, call: CheckCall, rubric: Rubric, cancel: Cancel, on_findings: OnFindings | None
     ) -> tuple[Submission, Findings]:
         """The submission comes back with the cells that running has moved to other questions."""
+        submission, only = call.submission, call.only
+        if only is None and (only := tests_to_run(submission, rubric, call.known)) is not None:
+            submission = submission.model_copy(update={"moved": call.moved})
         findings = self._apply_tests(submission, rubric, cancel, on_findings, only)
 
         def run(tried: Submission, tests: Set[str] | None) -> Findings:

@@ -1,6 +1,9 @@
 """Says when some questions' tests can be left out without changing what the others find."""
 
+from collections.abc import Set
+
 from ..locate.answers import locate
+from ..rubric.criteria import Test
 from ..rubric.model import Rubric
 from ..submission.model import Submission
 
@@ -11,14 +14,23 @@ _LEAVE_NO_TRACE = {
 }
 
 
-def are_independent(submission: Submission, rubric: Rubric) -> bool:
-    if rubric.handouts or submission.is_program or submission.other_notebooks:
-        return False
-    for test in (placed.test for placed in rubric.tests):
-        reads_output = (
-            test.type == "expect_output" and not {"program_command", "inputs"} & test.parameters.keys()
-        )
-        if test.file or not (test.type in _LEAVE_NO_TRACE or reads_output):
-            return False
-    # Where the match of cells to questions is in doubt, every question's score has a say in it.
-    return not locate(submission, rubric).alternatives
+def tests_to_run(submission: Submission, rubric: Rubric, known: Set[str]) -> frozenset[str] | None:
+    """The ids of the tests that must run although the `known` ones have their findings. None for all."""
+    if not known or rubric.handouts or submission.is_program or submission.other_notebooks:
+        return None
+    if not all(_leaves_no_trace(placed.test) for placed in rubric.tests):
+        return None
+    # Where a cell may belong to another question, the scores of both decide.
+    layout = locate(submission, rubric)
+    cells = {cell for alternative in layout.alternatives for cell in alternative}
+    in_doubt = {question for alternative in layout.alternatives for question in alternative.values()}
+    in_doubt |= {name for name in layout.answers if any(s.cell in cells for s in layout.segments_of(name))}
+    unknown = [placed for placed in rubric.tests if placed.id not in known]
+    return (
+        None if any(each.question in in_doubt for each in unknown) else frozenset(each.id for each in unknown)
+    )
+
+
+def _leaves_no_trace(test: Test) -> bool:
+    reads_output = test.type == "expect_output" and not {"program_command", "inputs"} & test.parameters.keys()
+    return not test.file and (test.type in _LEAVE_NO_TRACE or reads_output)

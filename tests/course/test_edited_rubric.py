@@ -84,3 +84,27 @@ def test_a_mistake_carried_from_a_question_that_is_not_run_again_still_costs_onc
     assert course.points() == {"ada": 1}
     set_tests("count", tolerance=0.001)
     assert regraded(course, workers, judged) == {"1", "2"}
+
+
+def test_cells_that_running_has_moved_stay_moved_unless_their_questions_are_edited(course, workers, judged):
+    up, down = "for n in range(1, 4):\n    print(n)", "for n in range(3, 0, -1):\n    print(n)"
+    own = "for n in range(1, 4):\n    print(4 - n)", "for n in reversed(range(3, 0, -1)):\n    print(n)"
+    last = markdown("# Question 3"), "print('done')"
+    solution = markdown("# Question 1"), up, markdown("# Question 2"), down, *last
+    write_notebook(course.folder / "solution.ipynb", *solution)
+    write_notebook(course.folder / "class/ada.ipynb", *own, *last)
+
+    def expect(*outputs):
+        questions = [
+            {"id": n, "points": 1, "tests": [{"type": "expect_output", "expected_output": output}]}
+            for n, output in enumerate(outputs, 1)
+        ]
+        course.rubric.write_text(json.dumps({"solution": "solution.ipynb", "questions": questions}))
+
+    expect("1\n2\n3", "3\n2\n1", "other")
+    course.grade(workers)
+    expect("1\n2\n3", "3\n2\n1", "done")
+    assert regraded(course, workers, judged) == {"3"}
+    assert course.points() == {"ada": 3}
+    expect("1\n2\n3\n4", "3\n2\n1", "done")
+    assert regraded(course, workers, judged) == {"1", "2", "3"}

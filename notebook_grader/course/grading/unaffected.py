@@ -28,11 +28,16 @@ class SkipsUnaffected(RunsChecks):
         # A model's verdict is mixed into the findings. Those questions run, and get it from its cache.
         same -= {question for transcript in old.transcripts for question in (*transcript.questions, "")}
         tests = frozenset(placed.id for placed in rubric.tests if (placed.question or "") in same)
-        new: Findings = self.check_runner.make(replace(call, known=tests), rubric, cancel, on_findings)
+        partly = replace(call, known=tests, moved=old.moved)
+        new: Findings = self.check_runner.make(partly, rubric, cancel, on_findings)
         found = new.outcomes.keys() | new.criteria.keys()
         if not tests or found & tests or new.observations.keys() & same:  # It had to run them all.
             return new
+        if new.cells != old.cells:  # The names in a test help to find its answer.
+            return self.check_runner.make(call, rubric, cancel, on_findings)
         kept = {
+            "moved": old.moved,
+            "doubts": _only(old.doubts, same) | _only(new.doubts, new.doubts.keys() - same),
             "outcomes": _only(old.outcomes, tests) | new.outcomes,
             "criteria": _only(old.criteria, tests) | new.criteria,
             "observations": _only(old.observations, same) | new.observations,
