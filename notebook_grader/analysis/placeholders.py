@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal
 
 from .comment_parser import notes_in, without_notes
@@ -55,6 +56,7 @@ def is_placeholder(text: str) -> bool:
     return len(text) <= _MAX_LENGTH and bool(marker_kind(text) or _FILLER.fullmatch(text))
 
 
+@lru_cache(maxsize=1024)
 def is_empty_answer(source: str) -> bool:
     """Whether a whole cell, of code or text, is only what a handout puts in an answer's place."""
     lines = {line.strip() for line in source.split("\n")} - _STUB_LINES

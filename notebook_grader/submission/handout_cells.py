@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from ..analysis.placeholders import is_empty_answer
@@ -27,7 +28,12 @@ def without_markup(text: str) -> str:
 
 def squeezed(cell: Cell | HandoutCell) -> str:
     """What is equal for two cells that differ only in their white space."""
-    return "".join((cell.source if cell.kind == "code" else without_markup(cell.source)).split())
+    return _squeezed(cell.source, is_code=cell.kind == "code")
+
+
+@lru_cache(maxsize=1024)
+def _squeezed(source: str, *, is_code: bool) -> str:
+    return "".join((source if is_code else without_markup(source)).split())
 
 
 def key_of(cell: Cell) -> str | None:
@@ -60,9 +66,10 @@ class Anchors:
         self.in_order: dict[int, int] = _longest_in_order(self.claims)
         """Slots by cell index, for the cells that stand in the handout's order."""
         self.moved: dict[int, int] = {}
-        self._settle_copies()
-        self._find_moved()
-        self._find_edited()
+        if len(self.in_order) < len(cells):
+            self._settle_copies()
+            self._find_moved()
+            self._find_edited()
 
     def _settle_copies(self) -> None:
         """Of a run of copies of a test, the last counts: what stands between them is to be tested too."""

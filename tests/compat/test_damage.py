@@ -219,6 +219,12 @@ def test_a_notebook_written_from_scratch_is_graded(rubric, grade):
     assert grade(rubric, "import math", *ANSWERS).final_score == 100
 
 
+def test_labels_place_the_answers_of_a_notebook_written_from_scratch(source, grade):
+    rubric = source(*(by_hand(f"q{number}", "print()", cell=code) for number in (1, 2, 3)))
+    result = grade(rubric, "# Question 3\nprint('c')", "# Question 1\nprint('a')")
+    assert [each.cells for each in result.questions] == [(1,), (), (0,)]
+
+
 def test_a_question_that_an_older_handout_lacks_is_pending(rubric, grade):
     result = grade(rubric, *nbgrader_cells(str, "")[:-3])
     assert points(result) == {"area-1": 1, "total-1": 2, "first-1": 1, "second-1": None}

@@ -7,8 +7,9 @@ from ...submission.handout_cells import key_of, names_defined, without_markup
 from ...submission.model import Answer, Cell, Layout, Notebook, Segment
 from ..cell_names import name_cells
 from .check_calls import units_by_checks
+from .overlay import HandoutOverlay
 from .running_order import Unit, mend_order
-from .slots import HandoutAlignment, HandoutSlot
+from .slot import HandoutSlot
 from .split_cells import as_code, joined
 
 
@@ -20,7 +21,7 @@ def align_with_handout(notebook: Notebook, handout: Handout) -> Layout:
     if handout.only_tests:
         units, repairs, doubts = units_by_checks(cells, handout), [], {}
     else:
-        sharing = HandoutAlignment(cells, handout)
+        sharing = HandoutOverlay(cells, handout)
         repairs, doubts = sharing.repairs, _doubts(sharing.slots)
         units = [Unit(cell.source, cell.index) for cell in sharing.opening if cell.kind == "code"]
         for slot in sharing.slots:

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from ...analysis.text_similarity import share_in
 from ...rubric.model import Question
-from ..outline.outline import NotebookOutline
+from ...submission.model import Cell, Notebook
+from ..outline.outline import NotebookOutline, outline
 from .align import align
 from .doubts import Doubts, find_doubts, preamble_doubts
 from .items import NotebookItem, items_of
@@ -45,6 +46,17 @@ def match(
     prose = written_answers(items, reference)
     preamble = [item for section, item in placed if section is None and not reference.is_given(item)]
     return Matching(items, prose, preamble_doubts(preamble, items, reference, prose))
+
+
+def questions_of_cells(
+    cells: Sequence[Cell], language: str, questions: Sequence[Question], pins: Mapping[int, int]
+) -> dict[int, int]:
+    """By cell index, the position of its question, for a few cells out of a notebook."""
+    own = tuple(cell.model_copy(update={"index": position}) for position, cell in enumerate(cells))
+    found = outline(Notebook(cells=own, language=language), guess=False, subtasks=False)
+    own_pins = {position: pins[cell.index] for position, cell in enumerate(cells) if cell.index in pins}
+    items = align([item for _, item in items_of(found)], QuestionIndex(questions), own_pins).items
+    return {cells[item.cell].index: item.question for item in items[::-1] if item.question is not None}
 
 
 def _owners(
