@@ -25,6 +25,7 @@ from typing import NamedTuple
 import click
 import psutil
 import yaml
+from cluster import cluster
 from courses import INTRO, write_course
 
 import notebook_grader
@@ -63,8 +64,8 @@ class Bench:
         self.scratch, self._by_cpu = scratch, by_cpu
         os.environ["XDG_CACHE_HOME"] = str(scratch / "cache")
         compileall.compile_dir(Path(notebook_grader.__file__).parent, quiet=1)  # As pip does on installing.
-        # Warm hosts outlive their parents. Adopting them is what counts their CPU time.
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        if by_cpu:  # Warm hosts outlive their parents. Adopting them is what counts their CPU time.
+            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
     def timed(self, folder: Path, *arguments: str) -> Timing:
         cpu, start = _cpu_of_children(), time.perf_counter()
@@ -80,7 +81,7 @@ class Bench:
                 errors.seek(0)
                 raise click.ClickException(f"{' '.join(arguments)} failed:\n{errors.read()[-2000:]}")
         with suppress(ChildProcessError):
-            while True:
+            while self._by_cpu:
                 os.wait()
         return Timing(_cpu_of_children() - cpu if self._by_cpu else seconds, first_line, own_cpu, output)
 
@@ -186,12 +187,17 @@ def edit_one_test(bench: Bench, folder: Path) -> None:
 
 def own_cpu(bench: Bench) -> None:
     """With two jobs, so that the command only coordinates. Two sizes take its start-up out."""
-    spent = []
-    for size in SMALL_CLASS, LARGE_CLASS:
-        write_course(folder := bench.scratch / f"intro-{size}", INTRO, size)
-        spent.append(bench.grade(folder, students="submitted", jobs=2).own_cpu)
-    each = 1000 * (spent[1] - spent[0]) / (LARGE_CLASS - SMALL_CLASS)
-    _row("The command's own CPU for each intro submission", f"{each:.1f} ms")
+
+    def each(*options: str) -> str:
+        spent = []
+        for size in SMALL_CLASS, LARGE_CLASS:
+            write_course(folder := Path(tempfile.mkdtemp(dir=bench.scratch)), INTRO, size)
+            spent.append(bench.grade(folder, *options, students="submitted", jobs=2).own_cpu)
+        return f"{1000 * (spent[1] - spent[0]) / (LARGE_CLASS - SMALL_CLASS):.1f} ms"
+
+    with cluster(bench.scratch, 2) as address:
+        with_dask = each("--scheduler", address)
+    _row("The command's own CPU for each intro submission", f"{each()}; {with_dask} with Dask")
 
 
 @click.command(help=__doc__)
@@ -224,7 +230,7 @@ def main(classes: Path, only: tuple[str, ...], cpu: bool) -> None:
             by_name = {folder.name: folder for folder in folders}
             edit_one_test(bench, by_name.get("functions-named", folders[0]))
             first_result(bench, by_name.get("numpy-lesson", folders[0]))
-            own_cpu(bench)
+            own_cpu(Bench(Path(scratch), by_cpu=False))
     click.echo(
         f"\nWarm: the solution's results are in the cache. nbconvert's times are from {SAMPLE} notebooks."
     )

@@ -1,4 +1,4 @@
-"""Grades one submission from start to end. Every interface calls this function."""
+"""Grades one submission from start to end. Every interface grades through here."""
 
 import logging
 from collections.abc import Callable
@@ -33,32 +33,51 @@ def grade_submission(
     `on_progress` gets a result with the questions that are done so far. `on_runs_done` gets the whole
     result of the runs before any model is asked, so a slow model keeps nobody from seeing it.
     """
-    cancel = cancel or Cancel()
     try:
         used = rubric or rubric_from_notebook(submission)
-
-        def report(findings: Findings) -> None:
-            if on_progress:
-                on_progress(score(submission, used, findings, finished=False))
-
-        def run(notebook: Submission) -> Findings:
-            findings = check_runner.run_checks(notebook, used, cancel, report if on_progress else None)
-            if on_runs_done:
-                on_runs_done(score(submission, used, findings))
-            return findings
-
-        findings = run(submission) if on_runs_done else None
-        placement = reviewer.place(submission, used, cancel)
-        if findings is None or placement.submission.pins != submission.pins:
-            findings = run(placement.submission)
-        matched = placement.submission.model_copy(update={"moved": findings.moved})
-        rerun = partial(check_runner.rerun, matched, used, cancel)
-        findings = reviewer.review(placement.noted_in(findings), submission, used, rerun, cancel)
+        findings = examine(
+            submission, used, check_runner, reviewer, cancel or Cancel(), on_progress, on_runs_done
+        )
         return score(submission, used, findings), findings
-    except (CancelledError, UsageError):
-        raise
-    except GraderError as error:
-        return failed(submission, rubric, str(error)), None
     except Exception as error:
-        log.exception("Grading %s failed", submission.path)
-        return failed(submission, rubric, f"The grader failed: {type(error).__name__}: {error}"), None
+        return failed(submission, rubric, cause_of_failure(error, submission)), None
+
+
+def examine(
+    submission: Submission,
+    rubric: Rubric,
+    check_runner: RunsChecks,
+    reviewer: Reviewer,
+    cancel: Cancel,
+    on_progress: Callable[[Result], None] | None = None,
+    on_runs_done: Callable[[Result], None] | None = None,
+) -> Findings:
+    """All of grading but the arithmetic, which a gradebook does itself."""
+
+    def report(findings: Findings) -> None:
+        if on_progress:
+            on_progress(score(submission, rubric, findings, finished=False))
+
+    def run(notebook: Submission) -> Findings:
+        findings = check_runner.run_checks(notebook, rubric, cancel, report if on_progress else None)
+        if on_runs_done:
+            on_runs_done(score(submission, rubric, findings))
+        return findings
+
+    findings = run(submission) if on_runs_done else None
+    placement = reviewer.place(submission, rubric, cancel)
+    if findings is None or placement.submission.pins != submission.pins:
+        findings = run(placement.submission)
+    matched = placement.submission.model_copy(update={"moved": findings.moved})
+    rerun = partial(check_runner.rerun, matched, rubric, cancel)
+    return reviewer.review(placement.noted_in(findings), submission, rubric, rerun, cancel)
+
+
+def cause_of_failure(error: Exception, submission: Submission) -> str:
+    """Why the submission is `failed`. An error that concerns more than this submission is raised again."""
+    if isinstance(error, CancelledError | UsageError):
+        raise error
+    if isinstance(error, GraderError):
+        return str(error)
+    log.error("Grading %s failed", submission.path, exc_info=error)
+    return f"The grader failed: {type(error).__name__}: {error}"

@@ -12,7 +12,7 @@ from platformdirs import user_cache_path
 from ...cancel import Cancel
 from ...checks.call import CheckCall, OnFindings, RunsChecks
 from ...errors import SubmissionError
-from ...pipeline import grade_submission
+from ...pipeline import cause_of_failure, examine
 from ...readers.notebook_questions import rubric_from_notebook
 from ...review.guidance import Guidance
 from ...review.reviewer import Reviewer
@@ -39,7 +39,13 @@ class GradedSubmission:
     """What was spent on it this time."""
 
     def store(self, assignment: Assignment) -> Result:
-        return assignment.store(self.enrolled.hand_in.submission.student, self.enrolled.content, self.grading)
+        """Findings that cannot be scored fail this submission, and not the class."""
+        submission, content = self.enrolled.hand_in.submission, self.enrolled.content
+        try:
+            return assignment.store(submission.student, content, self.grading)
+        except Exception as error:
+            failure = {"findings": None, "error": _shown(cause_of_failure(error, submission), submission)}
+            return assignment.store(submission.student, content, self.grading.model_copy(update=failure))
 
 
 @dataclass
@@ -138,16 +144,22 @@ class Grader:
         recall = _Recall(check_runner, stored)
         guarded = rubric.model_copy(update={"private": (*rubric.private, *self._always_private)})
         reviewer = self.reviewer.guided_by(guidance or Guidance())
-        result, findings = grade_submission(submission, guarded, recall, reviewer, cancel=cancel)
+        findings, cause = None, None
+        try:
+            findings = examine(submission, guarded, recall, reviewer, cancel)
+        except Exception as error:
+            cause = _shown(cause_of_failure(error, submission), submission)
         found = {
             "findings": findings and _after(stored, findings),
-            "error": result.error and _shown(result.error, submission),
+            "error": cause,
             "pins": recall.pins,
             # A request to place code that failed leaves a flag.
             "placed": bool(findings and not findings.flags) and self.reviewer.describe().ready,
             "rubric": None if self.rubric else rubric,
         }
-        return GradedSubmission(enrolled, grading.model_copy(update=found), result.usage)
+        return GradedSubmission(
+            enrolled, grading.model_copy(update=found), findings.usage if findings else Usage()
+        )
 
 
 def _shown(error: str, submission: Submission) -> str:
