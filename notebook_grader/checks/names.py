@@ -38,7 +38,7 @@ def asked_built_ins(tree: ast.Module, prompt: str) -> tuple[str, ...]:
 def last_binding(segments: Iterable[Segment], name: str) -> tuple[int, int] | None:
     """The cell and line of the last statement that defines `name`."""
     for segment in reversed(list(segments)):
-        tree = parse(segment.source)
+        tree = parse(segment.source) if name in segment.source else None
         for statement in reversed(tree.body if tree else []):
             if segment.cell is not None and name in defined_names(statement):
                 return segment.cell, segment.first_line + statement.lineno - 1
