@@ -6,9 +6,13 @@
 Confinement is on, there is no model and no stored result, and every submission differs. Everything runs
 on one core, except the two lines that compare one job with two. nbgrader grades two samples, from which its
 time for the class is worked out with its start-up counted once. Otter starts anew for each submission.
+
+Two floors show what is left to gain: our time for a class of notebooks with one trivial cell and test, and
+the time that the class's own code takes in a single Python, with no confinement and no grading.
 """
 
 import asyncio
+import compileall
 import csv
 import io
 import json
@@ -21,10 +25,24 @@ import time
 from pathlib import Path
 
 import click
-from courses import ASSIGNMENTS, write_course
+from courses import ASSIGNMENTS, Task, write_course
 from server import grade_button
 
+import notebook_grader
+
 FEW, SAMPLE, OTTER_SAMPLE = 2, 10, 3
+_TRIVIAL = [Task("Set `x`.", "x = {}", "1", "1", "assert x", "assert x")]
+_CODE_ALONE = """
+import contextlib, glob, json, matplotlib, sys
+matplotlib.use("agg")
+for file in glob.glob("submitted/*/hw/hw.ipynb"):
+    names = {}
+    for cell in json.load(open(file))["cells"]:
+        with contextlib.suppress(Exception):
+            exec(cell["source"] if cell["cell_type"] == "code" else "", names)
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
+"""
 
 
 def timed(folder: Path, *command: object, cores: int = 1) -> tuple[float, str]:
@@ -45,10 +63,12 @@ def timed(folder: Path, *command: object, cores: int = 1) -> tuple[float, str]:
     return time.perf_counter() - start, done.stdout
 
 
-def ours(folder: Path, rubric: str, jobs: int = 1, cores: int = 1) -> tuple[float, dict[str, float]]:
+def ours(
+    folder: Path, rubric: str, jobs: int = 1, cores: int = 1, python: str = sys.executable
+) -> tuple[float, dict[str, float]]:
     with tempfile.TemporaryDirectory() as fresh:
         options = ["--rubric", rubric, "--jobs", jobs, "--gradebook", f"{fresh}/gradebook.sqlite"]
-        command = [sys.executable, "-m", "notebook_grader", "grade", "submitted", "--model", "none", "--json"]
+        command = [python, "-m", "notebook_grader", "grade", "submitted", "--model", "none", "--json"]
         seconds, output = timed(folder, *command, *options, cores=cores)
     results = [json.loads(line) for line in output.splitlines()]
     assert all(result["status"] == "graded" for result in results)
@@ -74,7 +94,7 @@ def otter(tools: Path, folder: Path, students: int) -> float:
     return students * min(timed(folder, program, "run", "--no-logo", notebook)[0] for notebook in notebooks)
 
 
-def compare_classes(tools: Path, folder: Path, students: int) -> None:
+def compare_classes(tools: Path, folder: Path, students: int, baseline: str | None) -> None:
     theirs, their_points = nbgrader(tools, folder, students)
     otters = otter(tools, folder, students)
     click.echo(f"  nbgrader {theirs:.0f} s, Otter {otters:.0f} s")
@@ -87,6 +107,18 @@ def compare_classes(tools: Path, folder: Path, students: int) -> None:
         click.echo(
             f"  {rubric}: {seconds:.1f} s, {theirs / seconds:.0f}x nbgrader, {otters / seconds:.0f}x Otter"
         )
+    if baseline:
+        ours(folder / "first", "source/hw", python=baseline)
+        before, now = (ours(folder, "source/hw", python=each)[0] for each in (baseline, sys.executable))
+        click.echo(f"  source/hw: {now:.1f} s, against {before:.1f} s with the baseline")
+    write_course(folder / "trivial", _TRIVIAL, students)
+    trivial, alone = (
+        ours(folder / "trivial", "source/hw")[0],
+        timed(folder, sys.executable, "-c", _CODE_ALONE)[0],
+    )
+    click.echo(
+        f"  floors: trivial notebooks {trivial:.1f} s, {theirs / trivial:.0f}x; the code alone {alone:.1f} s"
+    )
     one, two = (ours(folder, "rubric.yaml", jobs, cores=2)[0] for jobs in (1, 2))
     click.echo(f"  on two cores: one job {one:.1f} s, two jobs {two:.1f} s, {one / two:.2f}x")
 
@@ -102,13 +134,15 @@ def compare_button(tools: Path, folder: Path) -> None:
 @click.argument("tools", type=click.Path(exists=True, path_type=Path, resolve_path=True))
 @click.option("--students", default=200, type=click.IntRange(SAMPLE))
 @click.option("--only", type=click.Choice(list(ASSIGNMENTS)))
-def main(tools: Path, students: int, only: str | None) -> None:
+@click.option("--baseline", metavar="PYTHON", help="Also time the version that this interpreter has.")
+def main(tools: Path, students: int, only: str | None, baseline: str | None) -> None:
+    compileall.compile_dir(Path(notebook_grader.__file__).parent, quiet=1)  # As pip does on installing.
     for name in [only] if only else ASSIGNMENTS:
         click.echo(f"{students} {name} notebooks")
         with tempfile.TemporaryDirectory() as scratch:
             write_course(folder := Path(scratch), ASSIGNMENTS[name], students)
             write_course(folder / "first", ASSIGNMENTS[name], 1)
-            compare_classes(tools, folder, students)
+            compare_classes(tools, folder, students, baseline)
             if name == "intro":
                 compare_button(tools, folder)
 
