@@ -44,6 +44,10 @@ class Cell(Frozen):
     metadata: dict[str, Any] = Field(default_factory=dict)
     ran_cleanly: bool = False
     """It was saved as having run, with no error."""
+    failed: bool = False
+    """It was saved with an error."""
+    saved: str = Field(default="", exclude=True, repr=False)
+    """The text of its saved output. It can be forged, so it may only send an answer to a person."""
 
     @property
     def pin(self) -> str | None:
@@ -54,7 +58,7 @@ class Cell(Frozen):
 
 
 class Notebook(Frozen):
-    """A notebook's text. Stored outputs prove nothing, so they are not kept."""
+    """A notebook's text."""
 
     cells: tuple[Cell, ...]
     kernel: str | None = None
@@ -104,6 +108,10 @@ class Layout(Frozen):
     """Other matches to try by running them, the likeliest first. Each has question ids by cell index."""
     ran_cleanly: frozenset[int] = frozenset()
     """The cells that were saved as having run with no error."""
+    saved: dict[int, str] = Field(default_factory=dict, exclude=True, repr=False)
+    """The text of their saved output."""
+    failed: frozenset[int] = frozenset()
+    """The cells that were saved with an error."""
     python: tuple[int, int] | None = None
     """The version that ran them."""
     handout: Handout | None = None

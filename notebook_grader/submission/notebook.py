@@ -30,6 +30,7 @@ _LANGUAGES_OF_KERNELS = {
 }
 _PRINT_STATEMENT = re.compile(r"""^[ \t]*+print +[\w'"]""", re.MULTILINE)
 _VERSION = re.compile(r"(\d)\.(\d\d?)")
+_LONGEST_OUTPUT = 20_000
 _PASTED_IMAGE = re.compile(r"data:[\w/+.-]{1,60};base64,[\w+/=]+")
 _NOT_NOTEBOOKS = {
     rb"\A\s*(?:\xef\xbb\xbf)?\s*\Z": "is empty. Save the notebook and hand it in again.",
@@ -190,22 +191,27 @@ def _cell(index: int, stored: Any, name: str) -> Cell:
     source = source.encode(errors="replace").decode()
     if kind != "code":
         source = _PASTED_IMAGE.sub("data:", source)
+    has_outputs = isinstance(stored.get("outputs"), list)
+    outputs = [_mapping(output) for output in stored["outputs"]] if has_outputs else []
+    # Colab keeps outputs, but not always the count.
+    has_run = has_outputs and bool(outputs or stored.get("execution_count"))
+    failed = any(output.get("output_type") == "error" for output in outputs)
     return Cell(
         index=index,
         kind=_KINDS.get(kind, "raw"),
         source=source,
         id=_word(stored.get("id")),
         metadata=_mapping(stored.get("metadata")),
-        ran_cleanly=_ran_cleanly(stored),
+        ran_cleanly=has_run and not failed,
+        failed=failed,
+        saved="\n".join(map(_text_of, outputs))[:_LONGEST_OUTPUT],
     )
 
 
-def _ran_cleanly(stored: dict[str, Any]) -> bool:
-    """Colab keeps outputs, but not always the count."""
-    outputs = stored.get("outputs")
-    if not isinstance(outputs, list) or not (outputs or stored.get("execution_count")):
-        return False
-    return all(_mapping(output).get("output_type") != "error" for output in outputs)
+def _text_of(output: dict[str, Any]) -> str:
+    text = output.get("text") or _mapping(output.get("data")).get("text/plain") or ""
+    joined = "".join(map(str, text)) if isinstance(text, list) else str(text)
+    return joined[:_LONGEST_OUTPUT].encode(errors="replace").decode()
 
 
 def _language(metadata: dict[str, Any], kernel: str | None) -> str:

@@ -55,6 +55,13 @@ def test_a_cell_that_worked_with_other_versions_goes_to_a_person(runner):
     assert not seen.faults and "other versions" in seen.blocked
 
 
+def test_a_changed_library_excuses_a_cell_without_outputs_but_none_that_failed(runner):
+    removed = "import numpy\nnumpy.float_"
+    assert "older versions" in observe(runner, removed).blocked
+    saved = code(removed) | {"outputs": [{"output_type": "error"}]}
+    assert faults(observe(runner, saved)) == [("major", "AttributeError")]
+
+
 @pytest.mark.parametrize("source", ["class Box:\n    pass\nBox().size", "print(1 / 0)", "while 1:\n    pass"])
 def test_being_saved_as_run_excuses_no_plain_mistake(runner, source):
     seen = observe(runner, saved_as_run(source), limits=Limits(seconds=0.2))

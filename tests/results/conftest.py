@@ -24,7 +24,7 @@ class Assignment:
         for number, (prompt, answer) in enumerate(zip(self._prompts, answers, strict=True), 1):
             cells += [
                 markdown(f"## Question {number}\n{prompt}"),
-                *([answer] if isinstance(answer, str) else answer),
+                *([answer] if isinstance(answer, str | dict) else answer),
             ]
         return cells
 

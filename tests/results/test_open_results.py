@@ -1,5 +1,9 @@
 """Results that differ from the solution's, and yet may be what the question asks for."""
 
+import pytest
+
+from tests.notebooks import code
+
 
 def test_an_item_that_the_student_makes_up_is_not_wrong(assignment):
     sheet = assignment("tools = {'a': 'saw'}", ("Add one more tool.", "tools['b'] = 'drill'\nprint(tools)"))
@@ -7,9 +11,9 @@ def test_an_item_that_the_student_makes_up_is_not_wrong(assignment):
 
 
 def test_a_short_list_like_the_solutions_is_still_the_students_own(assignment):
-    code = "fruit = ['fig', 'plum', 'pear', 'lime', {!r}]\nprint(fruit)"
-    sheet = assignment("", ("Make a list of five things.", code.format("date")))
-    sheet.assert_marks({code.format("kiwi"): None})
+    source = "fruit = ['fig', 'plum', 'pear', 'lime', {!r}]\nprint(fruit)"
+    sheet = assignment("", ("Make a list of five things.", source.format("date")))
+    sheet.assert_marks({source.format("kiwi"): None})
 
 
 def test_a_result_of_typed_input_is_not_wrong(assignment):
@@ -38,16 +42,16 @@ def test_items_may_be_listed_once_each(assignment):
 
 
 def test_a_function_may_ignore_letter_case_unless_told(assignment):
-    code = "def has_owl(text):\n    return 'owl' in text{}\nhas_owl('Is there an owl here?')"
-    sheet = assignment("", ("Write a function that tells if the word owl is in a text.", code.format("")))
-    sheet.assert_marks({code.format(".lower()"): 10})
+    source = "def has_owl(text):\n    return 'owl' in text{}\nhas_owl('Is there an owl here?')"
+    sheet = assignment("", ("Write a function that tells if the word owl is in a text.", source.format("")))
+    sheet.assert_marks({source.format(".lower()"): 10})
 
 
 def test_a_functions_message_may_have_other_capitals(assignment):
-    code = "def check(n):\n    return {!r} if n > 9 else {!r}\ncheck(12)"
+    source = "def check(n):\n    return {!r} if n > 9 else {!r}\ncheck(12)"
     prompt = 'Write a function that returns "Too Big" above 9, and "All Good" in all other cases.'
-    sheet = assignment("", (prompt, code.format("Too Big", "All Good")))
-    sheet.assert_marks({code.format("Too big", "All good"): 10, code.format("All Good", "Too Big"): 0})
+    sheet = assignment("", (prompt, source.format("Too Big", "All Good")))
+    sheet.assert_marks({source.format("Too big", "All good"): 10, source.format("All Good", "Too Big"): 0})
 
 
 SHOP = """import numpy as np
@@ -116,3 +120,59 @@ def test_feedback_rounds_numbers_as_far_as_they_stay_apart(assignment):
     assert "got 111.111, expected 142.857" in sheet.questions("1000 / 9")[0].feedback
     [evidence] = sheet.questions("1000 / 7 + 0.0004")[0].evidence
     assert (evidence.got, evidence.expected) == ("142.858", "142.857")
+
+
+def saved(source, text):
+    return code(source) | {"outputs": [{"output_type": "stream", "name": "stdout", "text": text}]}
+
+
+def test_an_answer_that_was_saved_with_the_right_result_goes_to_a_person(assignment):
+    sheet = assignment(SHOP, ("Find the mean price.", "sales.price.mean()"))
+    assert sheet.points(saved("sales.price.max()", "5.0")) == [None]
+    assert sheet.points(saved("sales.price.max()", "FutureWarning: the default will change")) == [None]
+    assert sheet.points(saved("sales.price.max()", "8.3")) == [0]
+
+
+@pytest.mark.parametrize(
+    ("solution", "as_once"),
+    [
+        ("sales['price'] = sales.price.fillna(1)", "sales['price'].fillna(1, inplace=True)"),
+        ("sales.item.str.replace('^t', 'p', regex=True)", "sales.item.str.replace('^t', 'p')"),
+        ("sales.groupby('shop').price.mean()", "sales.groupby('shop').mean()"),
+        ("sales.groupby('shop')[['item', 'price']].max()", "sales.groupby('shop')['item', 'price'].max()"),
+    ],
+)
+def test_code_that_ran_with_an_older_pandas_is_judged_as_it_ran(assignment, solution, as_once):
+    sheet = assignment(SHOP, ("Work on the sales.", solution))
+    assert sheet.points(saved(as_once, "")) == [10]
+    assert sheet.points(as_once) != [10]
+
+
+def test_rows_need_only_a_column_that_tells_which(assignment):
+    sheet = assignment(SHOP, ("Find the top 2 sales by price.", "top = sales.nlargest(2, 'price')\ntop"))
+    sheet.assert_marks({"sales.nlargest(2, 'price').item": 10, "sales.nsmallest(2, 'price').item": 0})
+
+
+def test_a_column_that_is_left_out_contradicts_nothing(assignment):
+    sheet = assignment(SHOP, ("Sum up each shop.", "sales.groupby('shop').price.describe()"))
+    sheet.assert_marks(
+        {
+            "sales.groupby('shop').price.describe().drop(columns='count')": 10,
+            "sales.groupby('shop').price.agg(['mean', 'max'])": None,
+            "sales.groupby('shop').price.agg(mean='sum')": 0,
+        }
+    )
+
+
+def test_groups_under_other_names_go_to_a_person(assignment):
+    column = "sales['dear'] = np.where(sales.price > {}, 'yes', 'no')"
+    sheet = assignment(SHOP, ("Mark the prices over 4.", "sales['dear'] = sales.price > 4"))
+    sheet.assert_marks({column.format(4): None, column.format(5): 0})
+
+
+def test_a_critical_value_may_come_from_a_table(assignment):
+    sheet = assignment(
+        "from scipy import stats", ("Give the 95% interval.", "stats.norm.interval(0.95, 170, 2)")
+    )
+    by_hand = "low, high = 170 - {0} * 2, 170 + {0} * 2\nprint(170, low, high)"
+    sheet.assert_marks({by_hand.format(1.96): 10, by_hand.format(1.645): 0})

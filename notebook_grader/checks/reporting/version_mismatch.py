@@ -1,4 +1,4 @@
-"""Failures of a cell that worked on the student's machine, which other versions or a slower one explain.
+"""Failures that other versions on the student's machine, or a slower one here, may explain.
 
 What a notebook has stored can be forged, so this only ever sends an answer to a person.
 """
@@ -11,16 +11,19 @@ from ...analysis.syntax import parse
 from ...runner.steps import Raised, Run
 from ...submission.model import Layout, Segment
 
+_REMOVED = re.compile("deprecated|removed|no longer")
 _CHANGED_INTERFACE = re.compile(
     r"module '[\w.]+' has no attribute|cannot import name|'(?:[A-Z]\w+|\w+\.[\w.]+)' object has no attribute"
-    r"|unexpected keyword argument|deprecated|removed|no longer"
+    rf"|unexpected keyword argument|{_REMOVED.pattern}"
 )
 _DEFINES = re.compile(r"\b(?:class|def) (\w+)")
 
 
 def version_mismatch(layout: Layout, segment: Segment, run: Run) -> str | None:
-    if segment.cell not in layout.ran_cleanly or run.error is None or layout.language != "python":
+    if run.error is None or segment.cell in layout.failed or layout.language != "python":
         return None
+    if segment.cell not in layout.ran_cleanly:
+        return _without_outputs(layout, run)
     worked = f"Cell {(segment.cell or 0) + 1} was saved as having run without an error"
     if run.ending == "timeout" and not run.exchanges and not _is_in_while(layout, run.error):
         return f"{worked}, but here it takes too long. If it is meant to, raise `limits` in the rubric."
@@ -30,11 +33,25 @@ def version_mismatch(layout: Layout, segment: Segment, run: Run) -> str | None:
     return None
 
 
+def _without_outputs(layout: Layout, run: Run) -> str | None:
+    """Nothing shows whether it worked, so the library must say that it has changed, or be newer."""
+    if not (
+        run.error and run.ending == "error" and _uses_a_library(layout) and _versions_explain(layout, run)
+    ):
+        return None
+    if not (_is_older(layout) or _REMOVED.search(run.error.message)):
+        return None
+    return f"It may have worked with older versions of its libraries. Here it raises {_failure(run.error)}"
+
+
+def _is_older(layout: Layout) -> bool:
+    return layout.python is not None and layout.python < sys.version_info[:2]
+
+
 def version_mismatch_in_a_call(layout: Layout, run: Run) -> str | None:
     """A function that the grader called uses what a library has dropped since the notebook's Python."""
     error = run.error
-    is_older = layout.python is not None and layout.python < sys.version_info[:2]
-    if not (is_older and error and error.stack and error.stack[-1].cell in layout.ran_cleanly):
+    if not (_is_older(layout) and error and error.stack and error.stack[-1].cell not in layout.failed):
         return None
     if not (_CHANGED_INTERFACE.search(error.message) and _versions_explain(layout, run)):
         return None

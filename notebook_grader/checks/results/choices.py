@@ -10,6 +10,7 @@ from ...analysis.syntax import parse
 from ...inputs.code import called
 from ...runner.steps import Step
 from .answer_effects import AnswerEffects, AnswerResult, inspected, nodes_in
+from .older_pandas import modernise
 from .prompt import QuestionText
 
 READS_CLOCK = re.compile(r"\b(?:time|now|today|perf_counter|process_time|utcnow|localtime|gmtime|ctime)\(")
@@ -106,8 +107,12 @@ def with_solution_choices(
     free: Collection[str],
     *,
     data: bool,
+    has_run: bool,
 ) -> Iterator[list[Step]]:
-    """The answer's cells, with the solution's `free` settings and, if `data` is set, its made-up data."""
+    """The answer's cells, with the solution's `free` settings and, if `data` is set, its made-up data.
+
+    Code that `has_run` for the student is also tried as an older pandas would read it.
+    """
     ours, theirs = made_up_data(answer), made_up_data(solution)
     same_form = data and [_data_kind(each.value) for each in ours] == [
         _data_kind(each.value) for each in theirs
@@ -115,7 +120,7 @@ def with_solution_choices(
     values = {ast.dump(own): other.value for own, other in zip(ours, theirs, strict=False) if same_form}
     calls = {called(call): call for call in solution.nodes(ast.Call)}
 
-    def rewritten(step: Step, ddof: int | None) -> Step:
+    def rewritten(step: Step, ddof: int | None, is_older: bool = False) -> Step:
         before = parse(step.source) or ast.Module(body=[], type_ignores=[])
         tree = copy.deepcopy(before)
         for statement in tree.body:
@@ -127,9 +132,13 @@ def with_solution_choices(
                 call.keywords = [*kept, ast.keyword("ddof", ast.Constant(ddof))]
             elif called(call) in calls:
                 _take_settings(call, calls[called(call)], set(free) - {"ddof"})
+        if is_older:
+            modernise(tree, has_failed=bool(answer.stopped))
         is_same = ast.dump(tree) == ast.dump(before)
         return step if is_same else step.model_copy(update={"source": ast.unparse(tree)})
 
+    if has_run:
+        yield [rewritten(step, None, is_older=True) for step in cells]
     for ddof in (0, 1, None) if "ddof" in free else (None,):
         yield [rewritten(step, ddof) for step in cells]
 

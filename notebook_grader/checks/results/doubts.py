@@ -4,12 +4,12 @@ It is proof only if it stands in the expected result's place: it has that form, 
 result of another form may be another way to answer, such as a yes where the solution shows a table.
 """
 
-import math
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from ...compare.distributions import cells_of
-from ...compare.frames import Column, as_frame
+from ...compare.frames import Column, Frame, as_frame
 from ...compare.scalars import is_number
 from ...runner.values import Array, Series, Table, TooLarge
 from .in_text import is_written_in
@@ -76,11 +76,12 @@ def _for_one_value(got: Any, expected: Any, wanted: Wanted) -> str | None:
     return "it answers in another form than the solution" if is_doubtful else None
 
 
-def _for_a_number(got: Any, expected: list[Any], wanted: Wanted) -> str | None:
+def _for_a_number(got: Any, expected: list[Any], wanted: Wanted, beside: Iterable[Any] = ()) -> str | None:
     """Whole numbers are counts, which no convention changes."""
     gap = _BY_CONVENTION if _HAS_CONVENTIONS.search(wanted.source) else _NEARLY
     for each in (each for each in expected if isinstance(each, float) and each % 1 > 0):
-        if isinstance(got, float) and math.isclose(got, each, rel_tol=gap):
+        size = min(abs(each - other) for other in (0, *expected, *beside) if other != each)
+        if isinstance(got, float) and abs(got - each) <= gap * size:
             return "it is close, and another convention may explain that"
         if any(wanted.same(got, each * factor) for factor in _OTHER_READINGS):
             return "it has another sign or scale, which another convention may explain"
@@ -107,11 +108,30 @@ def _for_same_form(got: Any, expected: Any, wanted: Wanted) -> str | None:
             return "it gives only one row of what the solution shows"
     if isinstance(expected, tuple) and ours.length == theirs.length:
         pairs = [pair for pair in zip(cells_of(got), expected, strict=False) if not wanted.same(*pair)]
-        doubts = [is_number(own) and _for_a_number(own, [other], wanted) for own, other in pairs]
+        doubts = [
+            is_number(own) and _for_a_number(own, [other], wanted, filter(is_number, expected))
+            for own, other in pairs
+        ]
         return (doubts[0] or None) if doubts and all(doubts) else None
+    if ours.length == theirs.length and _is_recoded(ours, theirs, wanted):
+        return "it sorts the rows into the right groups, under other names"
     is_one_column = len(ours.values) == len(theirs.values) == 1 and theirs.labels
     is_scaled = is_one_column and _is_scaled(ours.values[0], theirs.values[0], wanted)
     return "its values are on another scale" if is_scaled else None
+
+
+def _is_recoded(ours: Frame, theirs: Frame, wanted: Wanted) -> bool:
+    """As "yes" and "no" stand for `True` and `False`. Swapped names are a mistake."""
+    needed = [column for column in theirs.values if column.name not in wanted.policy.optional_columns]
+    if len(needed) != 1 or not ours.values:
+        return False
+    own = next((column for column in ours.values if column.name == needed[0].name), ours.values[-1])
+    pairs = set(zip(map(repr, own.cells), map(repr, needed[0].cells), strict=True))
+    names, expected = ({pair[side] for pair in pairs} for side in (0, 1))
+    is_text = any(isinstance(cell, str) for cell in (*own.cells[:1], *needed[0].cells[:1]))
+    return (
+        is_text and not names & expected and 1 < len(pairs) == len(names) == len(expected) <= ours.length / 2
+    )
 
 
 def _is_without_repeats(got: Any, expected: Any) -> bool:

@@ -13,16 +13,20 @@ from ...inputs.code import called
 from ...runner.values import Array, Formula, Items, Opaque, Series, Table, TooLarge
 from .answer_effects import AnswerEffects, AnswerResult, nodes_in
 from .asked_for import RANKS, AskedResult, is_top
+from .by_numbers import numbers_of
 from .choices import is_open
 from .prompt import QuestionText
 from .reference import Reference, values_of
 from .specification import ResultSpecification
+from .wanted import size_of
 
 Test = dict[str, Any]
 _LISTS_ITEMS = re.compile(r"unique\(|\bset\(|\.(?:columns|keys|index)\b|intersect|solve|roots")
 _CUTS = re.compile(r"\.(?:head|tail|most_common|n?largest|n?smallest)\((?:n=)?(\d*)\)$", re.IGNORECASE)
 _ROUNDS = re.compile(r"^(?:(?:np\.)?round|int)\(|\.round\(")
 _REWRITES = re.compile(r"\b(?:expand|factor|simplify|collect|apart|together|cancel)\w*\(")
+_USES_A_TABLE = re.compile(r"\.(?:ppf|isf|interval)\(")
+"""Students may look up a critical value, to three or four digits."""
 _COMPARES_GROUPS = re.compile(r"ttest_(?:ind|rel)|ztest\(|ranksums\(")
 _STRICTER: Test = {
     "match_case": True,
@@ -62,7 +66,9 @@ def draft_value(asked: AskedResult, reference: Reference, prompt: QuestionText) 
     }
     test["value"] += _extreme_label(result, prompt)
     test |= _rounding(result, answer, prompt) | _order(result, code, answer, prompt)
-    test |= _columns(result, code, reference, prompt, test.get("sorted_by") or [])
+    test |= _columns(
+        result, code, reference, prompt, [] if test["any_order"] else test.get("sorted_by") or []
+    )
     test = _tightened(test, result, reference)
     return _stated(test | {"value": test["value"] if test["value"][1:] else test["value"][0]})
 
@@ -92,12 +98,22 @@ def _rounding(result: AnswerResult, answer: AnswerEffects, prompt: QuestionText)
     places = [
         last.value if isinstance(last, ast.Constant) and type(last.value) is int else 0 for last in lasts
     ]
+    if not places and _USES_A_TABLE.search(answer.code):
+        return {"tolerance": _table_error(result, answer)}
     if not places or _unrounded(result, answer, prompt):
         return {}
     if not prompt.asks("rounding"):
         return {"tolerance": 0.5 * 10.0 ** -min(places)}
     has_fractions = any(isinstance(cell, float) for cell in cells_of(result.value))
     return {"places": places[-1]} if has_fractions or not places[-1] else {}
+
+
+def _table_error(result: AnswerResult, answer: AnswerEffects) -> float | None:
+    """What 1.96 for 1.959964 may change: a thousandth of each number, or of the width of an interval."""
+    shown = (each.value for each in answer.values if each.is_visible and size_of(each.value) <= 2)
+    own, beside = numbers_of([result.value]), numbers_of([result.value, *shown])
+    sizes = [abs(number - other) for number in own for other in (0, *beside) if number != other]
+    return float(f"{min(sizes) / 1000:.1g}") if sizes and len(own) <= 2 else None
 
 
 def _shows_some_rows(result: AnswerResult, prompt: QuestionText) -> bool:
@@ -164,7 +180,7 @@ def _columns(
     needed = None
     if isinstance(value, Table):
         needed = _changed_columns(value, reference.inputs.get(result.effect.name or ""))
-        if needed is None and not result.is_variable:
+        if needed is None and not prompt.introduces(result.effect.source):
             needed = _identifying_columns(value, reference, prompt, keys)
     labels = [column.name or "" for column in as_frame(value).labels]
     if needed is None and labels and is_top(result, reference.answer, prompt) and not prompt.asks("count"):

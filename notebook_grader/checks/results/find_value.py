@@ -52,8 +52,7 @@ def find_value(answer: AnswerEffects, wanted: Wanted) -> ValueSearch:
         return ValueSearch(SAME)
     if isinstance(expected, str) and " " in expected.strip() and expected in answer.output.splitlines():
         return ValueSearch(SAME)
-    is_rival = attempt is not None and is_collection(expected) and has_form_of(attempt.value, expected)
-    if not is_rival and _has_its_numbers(answer, wanted):
+    if _has_its_numbers(answer, wanted) and not any(_is_misarranged(each, wanted) for each in answer.values):
         is_ordered = isinstance(expected, Series | Table) and not wanted.policy.any_order
         return ValueSearch(unclear("it has the right values, in another layout") if is_ordered else SAME)
     if _may_say_it_in_words(answer, wanted):
@@ -77,6 +76,15 @@ def _has_its_numbers(answer: AnswerEffects, wanted: Wanted) -> bool:
     plain = [value for value in final if size_of(value) <= _AT_A_GLANCE or _is_a_short_column(value)]
     text = f"{answer.output}\n" if len(plain) == len(final) else ""
     return holds(numbers_of([*plain, text]), wanted)
+
+
+def _is_misarranged(result: AnswerResult, wanted: Wanted) -> bool:
+    """It has the expected form and numbers, so it differs in their order, their labels or other rows."""
+    is_alike = is_collection(result.value) and has_form_of(result.value, wanted.values[0])
+    is_from_a_loop = (
+        isinstance(result.value, list) and result.is_visible and not isinstance(wanted.values[0], list)
+    )
+    return is_alike and not is_from_a_loop and holds(numbers_of([result.value]), wanted)
 
 
 def _is_a_short_column(value: Any) -> bool:

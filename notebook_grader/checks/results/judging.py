@@ -23,6 +23,7 @@ from .luck import follows_data
 from .matching import Match, Matcher
 from .reference import variables_before
 from .sampling import predict_step
+from .saved import showed_more, warned_otherwise
 from .solution_state import on_solution_state
 
 _LIBRARY_ERRORS = ("TypeError", "ValueError", "KeyError", "AttributeError")
@@ -124,9 +125,20 @@ class ResultJudge:
             return self._pending("it reads input, and so may differ from the solution's", evidence)
         elif answer.stopped and answer.stopped[-1] is answer.runs[-1][1]:
             outcome = self._crashed(evidence)
+        elif self._ran_otherwise(match):
+            return self._pending("it was saved with other output, perhaps from other libraries", evidence)
         else:
             outcome = self._wrong(match, evidence)
         return outcome.model_copy(update={"behaviour": behaviour_of(answer, outcome.score)})
+
+    def _ran_otherwise(self, match: Match) -> bool:
+        answer, layout = self._answer, self._context.layout
+        is_comparable = match.result and self.matcher.test.value and not self.matcher.test.random
+        return warned_otherwise(answer, layout) or bool(
+            is_comparable
+            and match.result
+            and showed_more(answer, layout, match.result.value, self.matcher.wanted)
+        )
 
     def _leaves_room(self) -> bool:
         """An answer that has the solution's own data and settings has made no choice of its own."""

@@ -67,7 +67,10 @@ def on_solution_state(
             again, any(other not in reference.inputs for other in aliases.values()) or len(aliases) > 1
         )
 
-    for changed in with_solution_choices(cells, answer, reference.answer, test.free, data=test.open):
+    has_run = any(step.cell in context.layout.ran_cleanly for step in cells)
+    for changed in with_solution_choices(
+        cells, answer, reference.answer, test.free, data=test.open, has_run=has_run
+    ):
         if changed != cells or needs or any(map(undefined_name, answer.stopped)):
             key = ("on the solution's state", context.question_id, *changed)
             yield context.running.memo.once(key, partial(run, changed))

@@ -44,7 +44,9 @@ class ResultSpecification(Frozen):
     either_direction: bool = False
     """With `sorted_by`: ascending and descending both do."""
     columns: tuple[str, ...] | None = None
-    """The only columns that must be there. By default all must; with `[]`, any one will do."""
+    """The only columns that must be there. With `[]`, any one will do.
+
+    By default all must. With `extra_columns`, four in five will do, and fewer go to a person."""
     extra_columns: bool = False
     """A table may have more columns than the solution's."""
     first_rows: bool = False

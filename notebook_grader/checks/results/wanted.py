@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ...compare.distributions import cells_of
 from ...compare.frames import as_frame
 from ...compare.policy import SAME, Comparison, Policy, best, unclear
 from ...compare.scalars import is_number
@@ -12,6 +13,7 @@ from ...compare.values import COLLECTIONS, compare_values, shape_of
 from ...runner.values import Array, Series, Table, TooLarge
 
 _MOST_SEARCHED = 400
+_MOST_COLUMNS = 0.8
 ROWS_DISPLAYED = 60
 """pandas shows only the ends of a longer table."""
 
@@ -51,9 +53,29 @@ class Wanted:
         if self.first_rows and (shorter := min(length_of(got), length_of(expected))):
             rows = slice(-shorter, None) if ".tail(" in self.source else slice(shorter)
             return best(found, compare_values(rows_of(got, rows), rows_of(expected, rows), self.policy))
-        if is_collection(expected) or not is_collection(got):
+        if is_collection(expected):
+            return self._by_part(got, expected) or found
+        if not is_collection(got):
             return found
         return SAME if any(self.same(cell, expected) for cell in self._plainly_shown(got)) else found
+
+    def _by_part(self, got: Any, expected: Any) -> Comparison | None:
+        """Leaving out a column contradicts nothing, unless the question is about columns."""
+        if _is_one_row(expected) and isinstance(expected, Series) and length_of(expected) > 1:
+            names = [item for item in expected.items if isinstance(item, str)]
+            is_named = size_of(got) == 1 and any(self.same(cell, names[0]) for cell in cells_of(got) if names)
+            return SAME if is_named else None
+        if not (isinstance(expected, Table) and isinstance(got, Series | Table)):
+            return None
+        own, wanted = ({column.name or "" for column in as_frame(each).values} for each in (got, expected))
+        if not self.policy.extra_columns or self.policy.optional_columns or not own & wanted or own >= wanted:
+            return None
+        if not compare_values(
+            got, expected, replace(self.policy, optional_columns=tuple(wanted - own))
+        ).is_same:
+            return None
+        is_most = len(own & wanted) >= _MOST_COLUMNS * len(wanted)
+        return SAME if is_most else unclear(f"it lacks the column {min(wanted - own)!r}")
 
     def _plainly_shown(self, value: Any) -> list[Any]:
         """The single values that a reader takes from a collection at a glance."""
