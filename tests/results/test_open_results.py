@@ -136,7 +136,7 @@ def test_an_answer_that_was_saved_with_the_right_result_goes_to_a_person(assignm
 @pytest.mark.parametrize(
     ("solution", "as_once"),
     [
-        ("sales['price'] = sales.price.fillna(1)", "sales['price'].fillna(1, inplace=True)"),
+        ("sales.price.fillna(1).sum()", "sales['price'].fillna(1, inplace=True)\nsales.price.sum()"),
         ("sales.item.str.replace('^t', 'p', regex=True)", "sales.item.str.replace('^t', 'p')"),
         ("sales.groupby('shop').price.mean()", "sales.groupby('shop').mean()"),
         ("sales.groupby('shop')[['item', 'price']].max()", "sales.groupby('shop')['item', 'price'].max()"),
