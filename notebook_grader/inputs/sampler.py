@@ -43,6 +43,7 @@ class Sampler:
             (a, b)
             for a, b in pairs
             if {a, b} <= set(self._numbers)
+            and not hints.is_method  # An object is made within its own limits.
             and (middle & {a, b} or hints.are_compared(self.names[a], self.names[b]))
         ]
         self._rising = [pair for pair in rising if pair not in self._rivals]
@@ -176,7 +177,8 @@ class Sampler:
             if c and length is not None
         }
         for group in self._lengths:
-            sizes |= dict.fromkeys(group, sizes.get(group[0], random.randint(1, 4)))
+            least = getattr(self._collections[group[0][0]], "shortest", 1) or 1
+            sizes |= dict.fromkeys(group, sizes.get(group[0], random.randint(least, 4)))
         values = []
         for n, (shape, collection) in enumerate(zip(self._shapes, self._collections, strict=True)):
             if collection:

@@ -30,7 +30,7 @@ def read_operation(
     """The constructor call and what is done with its object, for code such as `len(Bag([1]))`."""
     node = deepcopy(node)
     is_method = isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
-    operands = _operands(node)
+    operands = operands_of(node)
     made = next((part for part in operands if is_made(part, classes)), None)
     if not isinstance(made, ast.Call) or is_made(node, classes):
         return None
@@ -52,7 +52,7 @@ def is_made(node: ast.AST, classes: Collection[str]) -> bool:
     return isinstance(node, ast.Call) and getattr(node.func, "id", None) in classes
 
 
-def _operands(node: ast.expr) -> list[ast.expr]:
+def operands_of(node: ast.expr) -> list[ast.expr]:
     match node:
         case ast.Call(func=function, args=arguments, keywords=keywords):
             owner = [function.value] if isinstance(function, ast.Attribute) else []

@@ -87,6 +87,8 @@ class Text:
         part = like[start : random.randint(start + 1, len(like))]
         if like.isupper():  # A code, such as a numeral or a strand of DNA.
             return part
+        if not (like.islower() or like.istitle()) and random.random() < 0.5:  # Capitals may stand anywhere.
+            return "".join(random.choice([letter, letter.swapcase()]) for letter in part + part[:1])
         others = [_cased(word, like) for word in random.sample(_WORDS, 2)]
         if not self._alone or like.istitle():
             return random.choice([like, like, *others])

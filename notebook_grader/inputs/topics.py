@@ -46,7 +46,7 @@ _WORDS: dict[Topic, str] = {
     "spaces": r"\b(?:trim|strip|white ?space)",
     "square": r"square (?:\w+ )?(?:matri|array)|diagonal|trace|symmetric|\b([a-z]) ?(?:x|by|,) ?\1\b",
     "ties": r"\b(?:first|last|ties?|stable|earl\w+|leftmost|rightmost|original order|same order)\b",
-    "two_or_more": r"at least (?:two|2)\b",
+    "two_or_more": r"(?:at least|minimum \w+ of) (?:two|2)\b",
     "winner": r"\b(?:(?<!at )most|(?<!at )least|mode|(?:long|short|clos|near)est)\b",
     "word_count": r"\b(?:two|three|four|\d)[- ]words?\b",
     "zero": r"\b(?:0|zero)\b(?! and)|non-? ?negative",

@@ -48,6 +48,8 @@ class Case:
     """The name of the exception that is expected in place of an answer."""
     refuses: bool = False
     """The solution turns the arguments down in words of its own, so any way of doing that is right."""
+    open: bool = False
+    """The question may not settle it, so another answer is pending."""
     member: str = ""
     """For a class, the method or attribute that the last line of `call` looks at."""
     kind: str = ""
@@ -95,6 +97,7 @@ class Case:
             prints=self.prints,
             raises=self.raises,
             refuses=self.refuses,
+            open=self.open,
             any_order=self.any_order,
             function=self.function,
             member=self.member,
@@ -118,6 +121,8 @@ class Recorded(Frozen):
     raises: str | None = None
     refuses: bool = False
     """Any message or exception is as right as `returns`."""
+    open: bool = False
+    """Another answer is pending, and not wrong."""
     any_order: bool = False
     function: str = ""
     """What `call` calls, if all its arguments are written out."""

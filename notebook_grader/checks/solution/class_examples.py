@@ -2,21 +2,22 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
+from itertools import takewhile
 
-from ...analysis.scopes import DEFINITIONS
 from ...analysis.syntax import parse
 from ...inputs.calls import FunctionCall
 from ...inputs.code import called, literal
-from ...inputs.definitions import methods_of, parameters_of, statements_of
+from ...inputs.definitions import definitions, methods_of, parameters_of, statements_of
 from ...inputs.hints import Hints
-from ...inputs.sequences import MethodCall, is_made
+from ...inputs.sequences import MethodCall, is_made, operands_of
 from ...inputs.signatures import calls_in_prompt, guesses
 from ...runner.values import Opaque
+from ...submission.model import Segment
 from ..context import Context
 from .case import STATE, step_for
-from .examples import last_value, read_call, read_use
+from .examples import class_names, last_value, read_call, read_use
 from .members import folded
 from .question import code_so_far
 
@@ -37,9 +38,7 @@ _MOST_OF_EACH = 2
 
 def class_examples(solution: Context, name: str, prompt: str) -> tuple[list[str], bool]:
     """And whether any had to be made up. A member counts if the prompt names it or the notebook uses it."""
-    nodes = [
-        n for s in statements_of(solution.segments) if not isinstance(s, DEFINITIONS) for n in ast.walk(s)
-    ]
+    nodes = _trying_it(solution, name)
     texts = [
         *(ast.unparse(node) for node in nodes if is_made(node, [name])),
         *map(ast.unparse, calls_in_prompt(prompt, name)),
@@ -49,9 +48,47 @@ def class_examples(solution: Context, name: str, prompt: str) -> tuple[list[str]
         for text in dict.fromkeys(texts)
         if (call := read_call(solution, text)) and _runs(solution, call.text())
     ]
-    constructors = [call for call in shown if call.is_written_out] or _guessed(solution, name, prompt, "")
-    if not constructors:
-        return [], False
+    written = [call for call in shown if call.is_written_out]
+    options = [written] if written else _guessed(solution, name, prompt, "")
+    found = (_examples(solution, constructors, nodes, prompt) for constructors in options)
+    return max(found, key=len, default=[]), not shown
+
+
+def _trying_it(solution: Context, name: str) -> list[ast.AST]:
+    """The code that tries the class out, with each variable that holds an object replaced by its making.
+
+    It is the question's own or, if that only makes objects, all until the class is defined anew.
+    """
+    later = solution.layout.segments[len(code_so_far(solution)) :]
+    until_redefined = takewhile(lambda segment: name not in definitions([segment]), later)
+    classes, made = class_names(solution), dict[str, ast.expr]()
+
+    class Inlined(ast.NodeTransformer):
+        def visit_Assign(self, node: ast.Assign) -> ast.AST:
+            self.generic_visit(node)
+            if isinstance(node.targets[0], ast.Name) and is_made(node.value, classes):
+                made[node.targets[0].id] = node.value
+            return node
+
+        def visit_Name(self, node: ast.Name) -> ast.expr:
+            value = (
+                made.get(node.id) or last_value(solution, node.id) if isinstance(node.ctx, ast.Load) else None
+            )
+            return value if value and is_made(value, classes) else node
+
+    def nodes_of(segments: Iterable[Segment]) -> list[ast.AST]:
+        trying = (s for s in statements_of(segments) if not isinstance(s, ast.ClassDef))
+        return [node for statement in trying for node in ast.walk(Inlined().visit(deepcopy(statement)))]
+
+    own = nodes_of(solution.segments)
+    is_tried = any(isinstance(node, ast.Attribute) and is_made(node.value, [name]) for node in own)
+    return own if is_tried else own + nodes_of(until_redefined)
+
+
+def _examples(
+    solution: Context, constructors: list[FunctionCall], nodes: list[ast.AST], prompt: str
+) -> list[str]:
+    name = constructors[0].function
     constructors = [_with_defaults(solution, call, prompt) for call in constructors]
     made = constructors[0].text()
     used = [
@@ -77,7 +114,7 @@ def class_examples(solution: Context, name: str, prompt: str) -> tuple[list[str]
     if not any(method is None or _has_a_result(method) for method in looks):
         examples.append(STATE.format(made))
     others = [example.replace(made, call.text(), 1) for call in constructors[1:3] for example in examples[:1]]
-    return list(dict.fromkeys([*examples, *others])), not shown
+    return list(dict.fromkeys([*examples, *others]))
 
 
 def _with_defaults(solution: Context, call: FunctionCall, prompt: str) -> FunctionCall:
@@ -102,22 +139,15 @@ def _has_a_result(method: ast.FunctionDef) -> bool:
 
 
 def _used(solution: Context, name: str, nodes: list[ast.AST]) -> Iterator[MethodCall]:
-    """What the question's cells do with the class's objects."""
-
-    class Inlined(ast.NodeTransformer):
-        def visit_Name(self, node: ast.Name) -> ast.expr:
-            value = last_value(solution, node.id) if isinstance(node.ctx, ast.Load) else None
-            return value if value and is_made(value, [name]) else node
-
+    """What the code does with the class's objects."""
     callees = [node.func for node in nodes if isinstance(node, ast.Call)]
     counts: dict[str, set[str]] = {}
     for node in nodes:
-        is_read = isinstance(node, ast.expr) and not isinstance(
-            getattr(node, "ctx", None), ast.Store | ast.Del
-        )
-        if not is_read or node in callees or isinstance(node, ast.Name | ast.Constant):
+        is_written = isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
+        if not isinstance(node, ast.expr) or is_written or node in callees:
             continue
-        use = read_use(solution, ast.unparse(Inlined().visit(deepcopy(node))))
+        is_use = any(is_made(part, [name]) for part in operands_of(node))
+        use = read_use(solution, ast.unparse(node)) if is_use else None
         if use and use[0].function == name:
             seen = counts.setdefault(use[1].template, set())
             if len(seen) < _MOST_OF_EACH and use[1].text("") not in seen:
@@ -152,7 +182,7 @@ def _made_up(solution: Context, constructors: list[FunctionCall], member: str, p
         stated = [f"{made}.{ast.unparse(call)}" for call in calls_in_prompt(prompt, member) if call.args]
         guessed = [
             f"{made}.{member}({', '.join(c.arguments)})"
-            for c in _guessed(solution, name, prompt, member, made)
+            for c in next(_guessed(solution, name, prompt, member, made), [])
         ]
         options = [stated, guessed, [f"{made}.{member}({other})"]]
         if len(method.args.args) == 1:  # It may need other calls first, as `pop` does.
@@ -161,19 +191,19 @@ def _made_up(solution: Context, constructors: list[FunctionCall], member: str, p
     return next(filter(None, working), [])[:_MOST_OF_EACH]
 
 
-def _guessed(solution: Context, name: str, prompt: str, member: str, made: str = "") -> list[FunctionCall]:
-    """Calls of the constructor or, on the object that `made` makes, of a method."""
+def _guessed(
+    solution: Context, name: str, prompt: str, member: str, made: str = ""
+) -> Iterator[list[FunctionCall]]:
+    """For each guess at their types, calls of the constructor or, on the object of `made`, of a method."""
     segments = code_so_far(solution)
     method = methods_of(name, segments).get(member or "__init__")
     if method is None:
-        return [FunctionCall(name, ())] if _runs(solution, f"{name}()") else []
+        yield from [[FunctionCall(name, ())]] * _runs(solution, f"{name}()")
+        return
     for guess in guesses(segments, method, Hints(f"{name}.{member}" if member else name, prompt, segments)):
         callee = f"{made}.{member}" if member else name
-        if calls := [
-            call for call in guess.calls if _runs(solution, f"{callee}({', '.join(call.arguments)})")
-        ]:
-            return calls
-    return []
+        if calls := [c for c in guess.calls if _runs(solution, f"{callee}({', '.join(c.arguments)})")]:
+            yield calls
 
 
 def _runs(solution: Context, code: str) -> bool:

@@ -37,6 +37,8 @@ class _History:
     """The members that were used, each with its path through the solution."""
     state: Any = None
     is_example: bool = False
+    is_open: bool = False
+    """The solution refused one of its calls in a way that no example shows."""
 
 
 @dataclass(frozen=True)
@@ -81,8 +83,10 @@ class ClassCases:
             self._drawn[template] = [MethodCall(template, call) for call in self._like(calls)]
         self._changing: set[str] = set()
         """The templates of the operations that have been seen to change an object."""
+        self._shown: set[str] = set()
+        """The paths that the examples take."""
         self._adding: set[str] = set()
-        """Of those, the ones that put their argument into one of its dicts."""
+        """The templates of those that put their argument into one of its dicts."""
 
     def cases(self, count: int) -> list[Case]:
         seen = self._explore()
@@ -108,8 +112,6 @@ class ClassCases:
         found = list(examples)
         for calls in by_form(examples):
             sampler = Sampler(calls, hints_for(self._solution, calls[0].function, self._hints.mentions))
-            if sampler.order_may_be_chance and "ordered_arguments" not in self._hints.mentions:
-                sampler.forget_order()
             found += [call for call in sampler.generate(self._random, _DRAWN) if not call.is_trivial]
         return found
 
@@ -127,6 +129,7 @@ class ClassCases:
             tries = [(history, operation) for history in histories for operation in self._next(history)]
             seen = self._try(tries)
             self._changing |= {item.operation.template for item in seen if item.changes_it}
+            self._shown |= {item.path for item in seen if item.history.is_example}
             found += seen
             ways = defaultdict(list)
             for item in seen:
@@ -173,6 +176,7 @@ class ClassCases:
 
     def _continued(self, item: _Seen) -> _History | None:
         code, state = item.operation.text(self._variable), item.after
+        is_open = item.history.is_open
         if self._adds_again(item):
             return None
         if item.changes_it:
@@ -184,9 +188,12 @@ class ClassCases:
         ):
             # The solution refuses it. Whether by a message or by an exception is seldom laid down.
             lines, state = [f"try: {code}", "except Exception: pass"], item.history.state
+            is_open |= bool(item.operation.call.values) and item.path not in self._shown
         else:
             return None
-        return _History((*item.history.lines, *lines), (*item.history.changes, item.path), state)
+        return _History(
+            (*item.history.lines, *lines), (*item.history.changes, item.path), state, is_open=is_open
+        )
 
     def _adds_again(self, item: _Seen) -> bool:
         """Whether adding a key a second time replaces it or adds to it is open, unless the question says."""
@@ -204,7 +211,12 @@ class ClassCases:
         if not lines[1:]:
             code = operation.text(lines[0].partition(" = ")[2])
         case = Case(
-            code, function=self._name, member=operation.member, example=item.history.is_example, light=True
+            code,
+            function=self._name,
+            member=operation.member,
+            example=item.history.is_example,
+            light=True,
+            open=item.history.is_open,
         )
         if error := item.run.error:
             is_asked = is_raised_on_purpose(self._solution, item.run) and error.type in self._prompt

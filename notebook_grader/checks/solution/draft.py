@@ -108,8 +108,13 @@ def _leeway(solution: Context, suite: Suite, hints: Hints, prompt: str) -> dict[
     cases = [case for case in suite.cases if not case.shows_an_argument]
     settings = {key: value for case in cases for key, value in left_open(words, case).items()}
     is_shown = any(case.example and _squeezed(case.call) in _squeezed(words) for case in cases)
-    members_used = {case.member for case in cases if case.member.isidentifier() or case.member == STATE}
-    any_name = not is_named(name, prompt) or any(member not in prompt for member in members_used)
+    members_used = {STATE} & {case.member for case in cases}
+    members_used |= {
+        m for case in cases if case.member for m in re.findall(r"[\w)]\.([^\W\d]\w*)", case.call)
+    }
+    # A name that only the examples show is how the solution calls it, and no demand.
+    demands = re.sub(rf"\b{name}\((?=[-\d'\"\[({{]|True|False|None)", "(", prompt)
+    any_name = not is_named(name, demands) or any(member not in prompt for member in members_used)
     is_class = any(case.member for case in cases)
     is_order_free = is_class or (any_name and len(suite.parameters.get(name, ())) > 1)
     texts = [text for text in hints.texts if not _is_laid_down(text.strip(), words)]

@@ -57,7 +57,10 @@ class Judge:
             item.case: self._by_text(item, found.likeness, found.problem)
             for item, found in zip(texts, compare_outputs(pairs, policy) if pairs else (), strict=True)
         }
-        return [settled.get(item.case, item) for item in judged]
+        judged = [settled.get(item.case, item) for item in judged]
+        return [
+            replace(i, likeness="unclear") if i.case.open and i.likeness == "different" else i for i in judged
+        ]
 
     def _one(self, case: Case, runs: Sequence[Run]) -> JudgedCase:
         if case.raises:

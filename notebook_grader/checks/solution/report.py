@@ -74,7 +74,7 @@ def _outcome(
         return _for_a_person(
             context, f"It cannot be tried without `{data}`, which the question does not name.", wrong[0]
         )
-    if len(unclear) > len(wrong):
+    if unclear and (not wrong or sum(not item.case.open for item in unclear) > len(wrong)):
         shown = min(unclear, key=lambda item: size(item.case))
         left = _for_a_person(
             context, f"{_report(shown)} Whether that is wrong needs a person.", shown, unclear

@@ -133,7 +133,9 @@ def _without_conventions(found: list[Answered], hints: Hints) -> list[Answered]:
         if any(isinstance(value, str) for value in empty) or has_no_answer:
             return False
         # Beside other arguments, as in a search, the answer follows from the question's own rule.
-        return len(empty) < len(item.call.values) or (not item.answer and not isinstance(item.answer, bool))
+        return len(empty) < len(item.call.values) or (
+            not item.answer and not isinstance(item.answer, bool | str)
+        )
 
     return [item for item in found if not item.call.has_empty_argument or follows(item)]
 
