@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Sequence
 
+from ..analysis.scopes import defined_names
 from ..analysis.syntax import first_line_of, parse
 from ..submission.model import Segment
 
@@ -72,6 +73,12 @@ def methods_of(name: str, segments: Sequence[Segment]) -> dict[str, ast.Function
         if isinstance(member, ast.FunctionDef)
         and not any(isinstance(d, ast.Attribute) for d in member.decorator_list)
     }
+
+
+def class_attributes(name: str, segments: Sequence[Segment]) -> list[str]:
+    """Those that the class's own body assigns."""
+    body = getattr(definitions(segments).get(name), "body", [])
+    return [n for s in body if isinstance(s, ast.Assign | ast.AnnAssign) for n in sorted(defined_names(s))]
 
 
 def parameters_of(function: ast.FunctionDef) -> list[ast.arg]:

@@ -33,6 +33,7 @@ class Hints:
         self._function = (
             methods_of(outer, solution).get(method or "__init__") if self.is_method else as_function(own)
         )
+        self._others = [node for node in defined.values() if isinstance(node, ast.FunctionDef)]
         for statement in statements:
             match statement:
                 case ast.Assign(targets=[ast.Name(id=constant)], value=ast.Dict() | ast.Constant()):
@@ -61,9 +62,7 @@ class Hints:
 
     def uses(self, parameter: str) -> Iterator[ast.AST]:
         """Each expression or statement that has the parameter as one of its own parts."""
-        for node in ast.walk(self._function) if self._function else ():
-            if any(isinstance(p, ast.Name) and p.id == parameter for p in ast.iter_child_nodes(node)):
-                yield node
+        return _uses(self._function, parameter)
 
     def has_fixed_parts(self, parameter: str) -> bool:
         """It is only unpacked, or indexed by constants, as a point is."""
@@ -75,12 +74,14 @@ class Hints:
         )
 
     def is_a_flag(self, parameter: str) -> bool:
-        uses = list(self.uses(parameter))
-        return bool(uses) and all(
-            isinstance(use, ast.BoolOp)
-            or (isinstance(use, ast.UnaryOp) and isinstance(use.op, ast.Not))
-            or (isinstance(use, ast.If | ast.IfExp) and getattr(use.test, "id", "") == parameter)
-            for use in uses
+        """It is only tested for truth: here or, if it is at most counted here, in another function."""
+        is_only_added = len(parameter) > 2 and all(
+            isinstance(getattr(use, "op", None), ast.Add) or called(use) == "int"
+            for use in self.uses(parameter)
+        )
+        return any(
+            (uses := list(_uses(function, parameter))) and all(_tests_truth(use, parameter) for use in uses)
+            for function in [self._function, *self._others * is_only_added]
         )
 
     def is_looked_up(self, parameter: str) -> bool:
@@ -228,6 +229,20 @@ class Hints:
             if isinstance(n, ast.Call) and n.args and called(n) in ("list", "tuple")
         ]
         return any(_is_set(node, sets) for node in listed)
+
+
+def _uses(function: ast.FunctionDef | None, parameter: str) -> Iterator[ast.AST]:
+    for node in ast.walk(function) if function else ():
+        if any(isinstance(part, ast.Name) and part.id == parameter for part in ast.iter_child_nodes(node)):
+            yield node
+
+
+def _tests_truth(use: ast.AST, parameter: str) -> bool:
+    return (
+        isinstance(use, ast.BoolOp)
+        or (isinstance(use, ast.UnaryOp) and isinstance(use.op, ast.Not))
+        or (isinstance(use, ast.If | ast.IfExp) and getattr(use.test, "id", "") == parameter)
+    )
 
 
 def _is_set(node: ast.AST, names: set[str]) -> bool:

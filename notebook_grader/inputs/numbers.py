@@ -42,6 +42,7 @@ class Number:
             for number in (self._rounded(mark + side * self._step) for side in (-1, 0, 1))
             if self._allows(number) and (number >= self._low or (mark in own and number >= 0))
         ]
+        self.edges += [-self._step, -seen[0]] if 0 in own and "negative" in hints.mentions else []
 
     def _range(self, hints: Hints, alone: bool) -> tuple[float, float]:
         least, most = min(self._seen), max(self._seen)
@@ -75,7 +76,7 @@ class Number:
 
     def draw(self, random: Random) -> float:
         for _ in range(_TRIES):
-            if self._allows(number := self._any(random)):
+            if self._allows(number := self._any(random)) or number in self.edges:
                 return number
         return random.choice(self._seen)
 

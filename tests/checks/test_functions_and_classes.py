@@ -63,6 +63,14 @@ def convert(length, source, target):
         return 'Unknown unit'
     return length * factors[source] / factors[target]
 """
+DIAL = """\
+class Dial:
+    def __init__(self, low, high, level):
+        self.low, self.high, self.level = low, high, level
+    def turn_to(self, level):
+        if {}:
+            self.level = level
+"""
 LAMP = """\
 class Lamp:
     def __init__(self, {}):
@@ -191,6 +199,15 @@ COURSES = {
         "Write the class `Kite` with the methods `rise` and `fall`.",
         KITE.format("height", "rise", "-"),
     ),
+    "way": (
+        "Write `way(n)`, which returns 'down' for a negative number and else 'up'.",
+        "def way(n):\n    if n < 0:\n        return 'down'\n    return 'up'",
+    ),
+    "shown": ("Create a function that doubles a number: double(4) gives 8.", "double = lambda n: 2 * n"),
+    "dial": (
+        "Write the class `Dial`, whose `level` is set by `turn_to` and lies between its ends.",
+        DIAL.format("self.low <= level <= self.high") + "dial = Dial(1, 9, 4)\ndial.turn_to(6)\ndial.level",
+    ),
     "die": (
         "Write `roll(sides)`, which returns the throw of a fair die.",
         "import random\ndef roll(sides):\n    return random.randint(1, sides)\nroll(6)",
@@ -210,6 +227,8 @@ COURSES = {
     ),
 }
 RIGHT = [
+    ("shown", "def twice(n):\n    return n + n"),
+    ("dial", DIAL.format("level in range(self.low, self.high + 1)")),
     ("sloppy", "def f(n):\n    return n > 1 and all(n % d for d in range(2, n))"),
     ("steps", STEPS.format("raise ValueError(n)", 1)),
     ("steps", STEPS.format("return print('No')", 1)),
@@ -247,6 +266,7 @@ RIGHT = [
     ),
 ]
 FAULTY = [
+    ("way", "def way(n):\n    return 'down' if n == -1 else 'up'", 25, 90),
     ("steps", STEPS.format("return 1", 1), 50, 75),
     ("steps", STEPS.format("return", 0), 50, 90),
     ("units", UNITS.format("Metres", "Feet", "Yards", 0.9), 25, 75),
@@ -350,6 +370,7 @@ def test_other_parameters_than_an_unnamed_solutions_wait_for_a_person(courses):
 @pytest.mark.parametrize(
     ("name", "answer"),
     [
+        ("dial", DIAL.format("True")),
         ("kite", KITE.format("height", "rise", "+")),
         ("lamp", LAMP.format("colour, power", "fade", "+", "show")),
     ],

@@ -9,7 +9,7 @@ from itertools import takewhile
 from ...analysis.syntax import parse
 from ...inputs.calls import FunctionCall
 from ...inputs.code import called, literal
-from ...inputs.definitions import definitions, methods_of, parameters_of, statements_of
+from ...inputs.definitions import class_attributes, definitions, methods_of, parameters_of, statements_of
 from ...inputs.hints import Hints
 from ...inputs.sequences import MethodCall, is_made, operands_of
 from ...inputs.signatures import calls_in_prompt, guesses
@@ -100,6 +100,7 @@ def _examples(
     state = solution.trial([step_for(made, name)])[0].value
     public = [m for m in (*methods, *(state.attributes if isinstance(state, Opaque) else ())) if m[0] != "_"]
     named = [member for member in public if _is_named(member, prompt, is_method=member in methods)]
+    named += [m for m in class_attributes(name, code_so_far(solution)) if re.search(rf"\b{m}\b", prompt)]
     if named and not _METHOD.search(prompt):  # Any other method is the solution's own addition.
         used = [use for use in used if use.member in named or use.member not in methods]
     if not used and not set(named) & methods.keys() and (not named or _METHOD.search(prompt)):

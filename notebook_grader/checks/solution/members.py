@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import islice, product
 
-from ...inputs.definitions import methods_of
+from ...inputs.definitions import class_attributes, methods_of
 from ...submission.model import Segment
 from .case import Case
 
@@ -27,6 +27,7 @@ def renamings(name: str, cases: Sequence[Case], segments: Sequence[Segment]) -> 
     methods = methods_of(name, segments)
     stored = (node for method in methods.values() for node in ast.walk(method))
     attributes = {n.attr for n in stored if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)}
+    attributes.update(class_attributes(name, segments))
     used = dict.fromkeys(
         found for case in cases for found in re.findall(r"[\w)]\.([^\W\d]\w*)(\(?)", case.call)
     )

@@ -51,6 +51,8 @@ def in_scope(
         or any(compare_values(item.answer, answer).is_same for answer in shown)
         or _is_mentioned(item.answer, hints)
     ]
+    if "negative" in hints.mentions:
+        kept = [item for item in kept if not _is_stray_negative(item, examples)]
     if "absent" not in hints.mentions:
         kept = [item for item in kept if item.answer in (0, True) or not calls.lacks_what_it_seeks(item.call)]
     if "empty" not in hints.mentions and not any(example.call.has_empty_argument for example in examples):
@@ -138,6 +140,21 @@ def _without_conventions(found: list[Answered], hints: Hints) -> list[Answered]:
         )
 
     return [item for item in found if not item.call.has_empty_argument or follows(item)]
+
+
+def _is_stray_negative(item: Answered, examples: Sequence[Answered]) -> bool:
+    """No example has one there, and the solution has no branch or answer of its own for it."""
+    is_new = any(
+        _is_negative(value) and not any(_is_negative(e.call.values[n]) for e in examples)
+        for n, value in enumerate(item.call.values)
+    )
+    shown = {(cell, line) for example in examples for cell, _, line in example.path}
+    has_branch = not {(cell, line) for cell, _, line in item.path} <= shown
+    return is_new and not has_branch and not isinstance(item.answer, bool)
+
+
+def _is_negative(value: Any) -> bool:
+    return isinstance(value, int | float) and value < 0
 
 
 def _is_degenerate(item: Answered, examples: Sequence[Answered], hints: Hints) -> bool:
