@@ -58,10 +58,10 @@ _DOING_VERB = _any_of("""
     geben? bestimmen? calcola stampa oblicz найдите вычислите выведите дан[аоы]? посчитайте постройте
 """)
 _EXPLAINING_VERB = _any_of("""
-    explain describe discuss compare interpret justify comment_on summari[sz]e name state what why how
-    which explica explique expliquez describa descreva erkl[aä]ren? beschreiben? spiega объясните
-    опишите
+    explain describe discuss interpret justify comment_on why explica explique expliquez describa descreva
+    erkl[aä]ren? beschreiben? spiega объясните опишите
 """)
+_ASKING_WORD = _any_of("compare summari[sz]e name state what how which")
 _SENTENCE_START = (
     r"(?:^|[.!:;,]\s)[\W\d_]{0,12}(?:[a-z][.)]\s+)?(?:(?:now|then|next|please|first|finally|also),?\s+)?"
 )
@@ -75,7 +75,13 @@ _DOING_TASK = re.compile(
     rf"{_SENTENCE_START}{_DOING_VERB}\s|计算|输出|输入|打印", re.IGNORECASE | re.MULTILINE
 )
 _OPEN_QUESTION = re.compile(
-    rf"{_SENTENCE_START}{_EXPLAINING_VERB}\s(?!is because)|[?\uff1f\u061f](?:[\s*_)]|$)",
+    rf"{_SENTENCE_START}(?:{_EXPLAINING_VERB}|{_ASKING_WORD})\s(?!is because)|[?\uff1f\u061f](?:[\s*_)]|$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ASKS_TO_EXPLAIN = re.compile(
+    rf"(?:{_SENTENCE_START}|\?\W+|\b(?:and|briefly|you) ){_EXPLAINING_VERB}(?:\s|[.?]\W*$)"
+    r"|\bin (?:your own )?words\b"
+    r"|\bwhat do(?:es)? (?:you|this|it) (?:think|notice|observe|conclude|mean|tell)",
     re.IGNORECASE | re.MULTILINE,
 )
 ANSWER_CUE = re.compile(
@@ -115,6 +121,11 @@ def sets_work(text: str) -> bool:
 
 def is_open_question(text: str) -> bool:
     return bool(_OPEN_QUESTION.search(text, 0, _READ_LENGTH))
+
+
+def asks_to_explain(text: str) -> bool:
+    """Whether it asks for words that no code's result could stand in for, as `What is the mean?` does not."""
+    return bool(_ASKS_TO_EXPLAIN.search(text))
 
 
 def is_demonstration(text: str) -> bool:

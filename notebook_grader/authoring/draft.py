@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from ..analysis.labels import read_label
-from ..analysis.vocabulary import is_open_question
+from ..analysis.vocabulary import asks_to_explain
 from ..cancel import Cancel
 from ..checks.blank import is_blank
 from ..checks.check_runner import CheckRunner
@@ -159,7 +159,7 @@ def _entry(solution: Context) -> QuestionDraft:
     if has_code and (banned := _banned(solution, prompt)):
         entry.comments.append("The prompt bans these.")
         entry.tests.append({"type": "forbidden_call", "names": banned})
-    if prose and (not has_code or is_open_question(prompt)):
+    if prose and (not has_code or asks_to_explain(prompt)):
         entry.comments.append("A model or a TA marks the written answer. Students never see `mark_scheme`.")
         criterion = "The written answer is right, and says what the question asks for"
         entry.tests.append({"type": "ai_rubric", "criterion": criterion, "mark_scheme": prose})

@@ -37,7 +37,8 @@ def rematch(
     after = _results(submission, rubric, findings)
     doubts = {name: why for name, why in findings.doubts.items() if name not in ruled_out}
     doubts |= {name: why for name, why in trials.still_open.items() if not _passes(after[name])}
-    return submission, findings.model_copy(update={"moved": trials.moved, "doubts": doubts})
+    flags = (*findings.flags, *trials.surprises)
+    return submission, findings.model_copy(update={"moved": trials.moved, "doubts": doubts, "flags": flags})
 
 
 def without_doubtful_losses(findings: Findings, rubric: Rubric) -> Findings:
@@ -61,6 +62,8 @@ class _Trials:
         self.moved: _Alternative = {}
         self.still_open: dict[str, str] = {}
         """By question, why other code may be its answer: it does better there, but not well enough."""
+        self.surprises: list[str] = []
+        """Flags for the moves that nothing in the notebook pointed to."""
         self.tried_for = {name for alternative in layout.alternatives for name in alternative.values()}
         self._submission, self._rubric, self._run = submission, rubric, run
         self._results = _results(submission, rubric, findings)
@@ -116,6 +119,11 @@ class _Trials:
             is_better = sum(gains.values()) > 0 if targets == names else min(gains.values()) >= 0
             if is_better and any(_passes(after[name]) for name in targets):
                 self.moved |= alternative
+                self.surprises += [
+                    f"Running showed that {name_cells([cell])} answers question {name}."
+                    for cell, name in alternative.items()
+                    if name not in self._doubted
+                ]
                 self._results |= {name: after[name] for name in names}
             elif not any(_passes(self._results[name]) and not _passes(after[name]) for name in names):
                 for cell, name in alternative.items():

@@ -46,6 +46,11 @@ def test_a_label_is_not_overruled_to_earn_points(graded):
     assert (by_text, after) == ([[0], [1]], [([0], 0, 0), ([1], 0, 0)])
 
 
+def test_two_answers_whose_numbers_are_exchanged_are_swapped(graded):
+    by_text, after = graded("# Question 1\n" + DOWN, "# Question 2\n" + UP)
+    assert (by_text, after) == ([[0], [1]], [([1], 1, 0), ([0], 1, 0)])
+
+
 def test_a_second_try_at_one_question_may_be_the_answer_to_another(graded):
     assert graded(UP, OWN_DOWN)[1] == [([0], 1, 0), ([1], 1, 0)]
 

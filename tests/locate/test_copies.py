@@ -36,6 +36,8 @@ TABLES = [
     markdown("# Well done"),
 ]
 
+WORKING = markdown("Show the working for your result below.")
+
 STEPS = [
     markdown("### Step 1. Download the file from the course's page."),
     markdown("### Step 2. Read it into a table called rides."),
@@ -191,6 +193,20 @@ COPIES = {
         ],
         [[3], [5], [8], [10]],
     ),
+    "a cue that stands under every prompt": (
+        [cell for ask, own in zip(ASK, ANSWER, strict=True) for cell in (ask, WORKING, own)],
+        [ASK[0], WORKING, OWN[0], ASK[1], OWN[1], ASK[2], WORKING, "df.head()", ASK[4], WORKING, ANSWER[1]],
+        [[2], [4], [7], [], [10]],
+    ),
+    "a question of another year's sheet, with a number of this one": (
+        [cell for at in (1, 2) for cell in (markdown(f"{at}. {ASK[at]['source']}"), ANSWER[at])],
+        [
+            *(markdown(f"1. {ASK[1]['source']}"), OWN[1]),
+            *(markdown("2. Draw every bicycle's route on one large coloured map."), "draw(df)"),
+            *(markdown(f"3. {ASK[2]['source']}"), OWN[2]),
+        ],
+        [[1], [5]],
+    ),
     "a step that the student words as a task": (
         TABLES,
         [
@@ -326,3 +342,29 @@ def test_copies_with_one_skeleton_each_get_their_own_code(located):
 def test_a_function_under_the_wrong_heading_is_found_though_all_headings_are_kept(located):
     layout = located(LESSON, [*LESSON[:3], f"{LESSON[3]}\n# Exercise 2\n{LESSON[11]}", *LESSON[4:11]])
     assert cells_by_question(layout)["2"] == [3]
+
+
+def test_a_heading_of_higher_rank_ends_the_answer_above_it():
+    lesson = [markdown("## Rounding"), markdown("Halves go to the even neighbour."), "round(2.5)"]
+    given = submission(
+        markdown("**Question 1.** Add."), "1 + 1", *lesson, markdown("**Question 2.** Round."), "f()"
+    )
+    assert cells_by_question(locate(given, rubric_from_notebook(given))) == {"1": [1], "2": [6]}
+
+
+def test_the_numbering_goes_on_after_a_bonus():
+    titles = ["Challenge 1", "Bonus Challenge 1", "Challenge 2", "Bonus Challenge 2"]
+    given = submission(*(cell for title in titles for cell in (markdown(f"# {title}"), "f()")))
+    assert [question.id for question in rubric_from_notebook(given).questions] == [
+        "1",
+        "extra/1",
+        "2",
+        "extra/2",
+    ]
+
+
+def test_the_rest_of_a_questions_cell_is_its_prompt_where_code_answers_it():
+    asked = markdown("## 1. Are rides getting longer?\n\nThe log holds a row for each ride since spring.")
+    given = submission(asked, ANSWER[1], markdown("## 2. Count them."), ANSWER[4])
+    rubric = rubric_from_notebook(given)
+    assert "since spring" in rubric.questions[0].prompt and not locate(given, rubric).answers["1"].prose

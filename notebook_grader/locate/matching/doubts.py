@@ -22,7 +22,7 @@ Alternative = dict[int, int]
 
 _RIVAL = 2.0
 _MAY_SWAP = 4.5
-"""Two answers that both fail are worth a run on less evidence, though not against their headings or names."""
+"""Two answers that both fail are worth a run on less evidence."""
 _FIRM = 1.0
 """A block that would cost this much to move holds its question firmly, whatever else may belong there too."""
 _RESEMBLES = 0.9
@@ -125,10 +125,7 @@ def _rivals(
 
 def _swaps(scorer: Scorer, answers: dict[int, list[NotebookItem]]) -> Iterator[tuple[float, Alternative]]:
     """Two answers that may each be the other's. They rank ahead of the two moves that they combine."""
-    costs = {
-        question: list(map(min, zip(*(scorer.regrets.get(item, ()) for item in own), strict=False)))[1::2]
-        for question, own in answers.items()
-    }
+    costs = {question: _costs_of_moving(scorer, question, own) for question, own in answers.items()}
     pairs = {
         (min(question, other), max(question, other))
         for question, own in costs.items()
@@ -141,6 +138,16 @@ def _swaps(scorer: Scorer, answers: dict[int, list[NotebookItem]]) -> Iterator[t
             cost := (costs[first][second] + costs[second][first]) / 2
         ) < _MAY_SWAP and not here.keys() & there:
             yield cost - _RIVAL / 2, here | there
+
+
+def _costs_of_moving(scorer: Scorer, question: int, own: list[NotebookItem]) -> list[float]:
+    """By question. Code that is plainly more like another question's may have been given the wrong number."""
+    costs = list(map(min, zip(*(scorer.regrets.get(item, ()) for item in own), strict=False)))
+    for content in (scorer.evidence[item].content for item in own if costs):
+        for slot in leaders(content):
+            if content[slot] >= content.get(slot_of(question), 0) + _RIVAL:
+                costs[slot] = min(costs[slot], _RIVAL)
+    return costs[1::2]
 
 
 def _doubt(scorer: Scorer, question: int, own: list[NotebookItem], rivals: list[NotebookItem]) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from ...analysis.text_similarity import stems
 from ...analysis.vocabulary import CODING_TASK
@@ -27,7 +28,7 @@ def heading_scores(
 ) -> list[Scores]:
     """For each item, from its label and its text."""
     found = [dict(text_scores(reference, item.text).by_slot) if item.text else {} for item in items]
-    _count_equal_prompts(items, found, reference)
+    _keep_in_place(items, found, reference)
     best: Scores = defaultdict(float)
     for item, scores in zip(items, found, strict=True):
         for slot, score in labels.of_item(item).items():
@@ -39,9 +40,9 @@ def heading_scores(
     last = 0
     for position, (item, scores) in enumerate(zip(items, found, strict=True)):
         # Where a prompt is repeated nearly word for word, a fainter likeness elsewhere is chance.
-        for slot in repeated.intersection(scores).difference(
-            labels.of_section(item.section) if item.section else ()
-        ):
+        is_task = len(stems(item.text)) >= _PROMPT_WORDS and not item.block
+        labelled = labels.of_section(item.section) if item.section and not is_task else ()
+        for slot in repeated.intersection(scores).difference(labelled):
             scores[slot] *= 1 if scores[slot] > 0.6 * best[slot] else 0.4
         is_due = position > 0 and not items[position - 1].block and strongest(found[position - 1]) > _STRONG
         last = max(leaders(scores), default=last) if strongest(scores) > _STRONG else last
@@ -49,7 +50,7 @@ def heading_scores(
         upcoming = last + 1 + last % 2
         is_further = keeps_prompts and not is_due and (upcoming in repeated or upcoming >= reference.slots)
         is_foreign = (item.section and labels.is_foreign(item.section)) or (
-            is_further and _sets_program(items, position)
+            is_further and ((is_task and item.is_labelled) or _sets_program(items, position))
         )
         if is_foreign and strongest(scores) < _WEAK:
             scores |= dict.fromkeys(range(0, reference.slots, 2), _FOREIGN)
@@ -58,18 +59,20 @@ def heading_scores(
     return found
 
 
-def _count_equal_prompts(
-    items: Sequence[NotebookItem], found: list[Scores], reference: QuestionIndex
-) -> None:
-    """Where several questions have one prompt and the notebook has as many copies, they pair off in order."""
-    copies = defaultdict(list)
+def _keep_in_place(items: Sequence[NotebookItem], found: list[Scores], reference: QuestionIndex) -> None:
+    """A text that the handout repeats points only to its next copy below the last text that was kept."""
+    given, start = reference.text_order, 0
+    places = {key: at for at, (key, _) in enumerate(given) if len(reference.same_text.get(key, ())) == 1}
     for item, scores in zip(items, found, strict=True):
-        copies[plain(item.text)].append(scores)
-    for text, own in copies.items():
-        slots = sorted(reference.same_text.get(text, ()))
-        if len(slots) == len(own) > 1:
-            for scores, slot in zip(own, slots, strict=True):
-                scores.update(dict.fromkeys(set(slots) - {slot}, 0))
+        key = plain(item.text)
+        if key in places:
+            start = places[key] + 1
+        elif len(slots := reference.same_text.get(key, set())) > 1:
+            nearby = takewhile(lambda at: given[at][0] not in places, range(start, len(given)))
+            place = next((at for at in nearby if given[at][0] == key), None)
+            start = start if place is None else place + 1
+            for slot in slots - {None if place is None else given[place][1]}:
+                scores.pop(slot, None)
 
 
 def _sets_program(items: Sequence[NotebookItem], position: int) -> bool:
@@ -134,6 +137,7 @@ class Headings:
         self.scores = scores | dict.fromkeys(self.lists.get(item.cell, ()), max(strength, CLEAR_HEADING))
         self.opener, self._strength = item, max(strength, kept * self._strength)
         self._reached.update(slot for slot in leaders(heading, 0.55) if heading[slot] > 0.9 * CLEAR_HEADING)
+        self._reached.update(leaders(heading, 1) if item.is_labelled else ())
 
     def scope(self) -> list[int]:
         """The slots that they may stand for, without those whose own heading is still to come."""

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from ...analysis.code_blocks import CodeBlock
 from ...analysis.comment_parser import notes_in
 from ...analysis.placeholders import is_placeholder
-from ...analysis.vocabulary import CODING_TASK
+from ...analysis.vocabulary import ANSWER_CUE, CODING_TASK
 from ..outline.outline import NotebookOutline
 from ..outline.sections import Section
 from ..outline.wording import Passage
@@ -55,7 +55,9 @@ class NotebookItem:
 @lru_cache(maxsize=2048)
 def _without_placeholders(text: str) -> str:
     """`Your code here` and `Answer:` stand under every question, so they point to none."""
-    return "\n".join(line for line in text.split("\n") if not is_placeholder(line))
+    return "\n".join(
+        line for line in text.split("\n") if not is_placeholder(line) and not ANSWER_CUE.fullmatch(line)
+    )
 
 
 def is_pasted_prompt(block: CodeBlock) -> bool:

@@ -80,6 +80,8 @@ class QuestionIndex:
         """The questions whose number the solution does not show."""
         texts = [(slot_of(at), question.prompt) for at, question in enumerate(questions)]
         texts += [(slot_of(at), q.id) for at, q in enumerate(questions) if not self.paths[at]]
+        self.text_order = [] if solution else [(plain(text), slot) for slot, text in texts[: len(questions)]]
+        """The handout's texts from top to bottom, each with its slot."""
         code = self._read_solution(solution, written, texts)
         self._find_given_data(solution)
         for position, question in enumerate(questions):
@@ -112,6 +114,7 @@ class QuestionIndex:
         for item in solution:
             slot = gap if item.question is None else slot_of(item.question)
             gap = slot + slot % 2
+            self.text_order += [(key, slot)] if (key := plain(item.text)) else []
             if item.question is not None and item.section and item.section.kind != "numbered":
                 self.unnumbered.add(item.question)
                 self.further_tasks |= {item.question} if item.section.whole and item.question else set()

@@ -11,7 +11,7 @@ from .evidence import CLEAR_HEADING, ItemScores, leaders, strongest
 from .headings import Headings, heading_scores
 from .items import NotebookItem
 from .label_scores import LabelScores
-from .reference import QuestionIndex, plain
+from .reference import QuestionIndex
 from .solver import SlotGains
 
 # For a slot.
@@ -31,8 +31,6 @@ _SAME_CELL = 0.5
 _BELOW_ITS_HEADING = 0.5
 _STANDS_ALONE = -0.6
 _STARTS_ANEW = -1.1
-_REPEATED_PROMPT = -2.5
-"""Where several questions have the same prompt, each copy of it heads the next."""
 
 _PLAIN_ANSWER = 2.0
 """With this total, a block is taken to have its slot while the blocks below it are scored."""
@@ -76,8 +74,6 @@ class Scorer:
                 self._remember(item.block, evidence)
             elif strongest(evidence.heading) >= CLEAR_HEADING:
                 evidence.stay = _STARTS_ANEW if item.is_labelled else _STANDS_ALONE
-            if len(reference.same_text.get(plain(item.text), ())) > 1:
-                evidence.stay = _REPEATED_PROMPT
 
     def choices(
         self, items: Sequence[NotebookItem], pinned: set[int], wanted: set[int]

@@ -5,10 +5,11 @@ from bisect import bisect_right
 from itertools import pairwise
 
 from ...analysis import vocabulary
-from ...analysis.labels import Label, Path, follows, read_label, written
+from ...analysis.labels import Label, Path, follows, written
 from .markers import LinePosition, Marker, TextLine, is_short
 from .numbering import Numbered
 from .sections import Section
+from .steps import carries_on
 
 
 def numbered_sections(
@@ -26,7 +27,7 @@ def numbered_sections(
     names: set[str] = set()
     series = _series(heads, titles)
     for position, (title, members) in enumerate(series):
-        is_plain = len(series) == 1 or (not position and not title)
+        is_plain = not position and (not title or all(name == "extra" for name, _ in series[1:]))
         name = title if title and title not in names else f"part-{position + 1}"
         names.add(name)
         for (marker, path), label in zip(members, _labels(members), strict=True):
@@ -41,29 +42,16 @@ def numbered_sections(
                     line=marker.line,
                 )
             )
-    interludes = _interludes(sections, titles, code, asking) + _lessons(sections, lessons, code)
+    sections.sort(key=lambda section: section.start)
+    interludes = _interludes(sections, sorted(titles + lessons), code, asking)
     return sorted(sections + interludes, key=lambda section: section.start)
-
-
-def _lessons(sections: list[Section], lessons: list[TextLine], code: list[LinePosition]) -> list[Section]:
-    """A numbered heading of higher rank than the question's ends the answer above it."""
-    levels = {line.level for line in lessons if line.place < sections[0].start}
-    starts, found = [section.start for section in sections], []
-    for line in lessons:
-        position = bisect_right(starts, line.place)
-        above = sections[position - 1].line if position else None
-        label = read_label(above.text) if above else None
-        is_lesson = line.level in levels or (above and above.level and label and label.kind == "question")
-        outranks = above and is_lesson and line.level < (above.level or 7)
-        if above and outranks and bisect_right(code, line.place) > bisect_right(code, above.place):
-            found.append(Section(line.place, "interlude", line=line))
-    return found
 
 
 def _series(heads: list[Numbered], titles: list[TextLine]) -> list[tuple[str, list[Numbered]]]:
     """Divide where the numbering starts again, rather than going back to a question. Each has its title."""
     places = [title.place for title in titles]
     series = [(_title_above(heads[0], None, titles, places), [heads[0]])]
+    extra: tuple[str, list[Numbered]] = ("extra", [])
     answered: dict[Path, Label] = {}
     for position, (above, head) in enumerate(pairwise(heads), 1):
         label, number = head.marker.label, head.path[:1]
@@ -71,8 +59,10 @@ def _series(heads: list[Numbered], titles: list[TextLine]) -> list[tuple[str, li
             answered.setdefault(above.path[:1], above.marker.label)
         if label.kind == "extra":
             if series[-1][0] != "extra":
-                series.append(("extra", []))
+                series.append(extra)
                 answered = {}
+        elif series[-1] is extra and label.word and follows(series[-2][1][-1].path, head.path):
+            series.pop()  # The numbering goes on after a bonus.
         elif number in answered and number != above.path[:1] and follows((), head.path):
             title = _title_above(head, above, titles, places)
             upcoming = next((h.path[:1] for h in heads[position : position + 30] if h.path[:1] != number), ())
@@ -82,7 +72,7 @@ def _series(heads: list[Numbered], titles: list[TextLine]) -> list[tuple[str, li
                 series.append((title or (label.word if is_renamed else ""), []))
                 answered = {}
         series[-1][1].append(head)
-    return series
+    return [each for each in series if each is not extra] + [extra] * bool(extra[1])
 
 
 def _labels(heads: list[Numbered]) -> list[str]:
@@ -128,9 +118,8 @@ def _interludes(
 ) -> list[Section]:
     """A title ends a question only where it clearly does: students also use headings for emphasis."""
     starts = [section.start for section in sections]
-    top_level = min(
-        (section.line.level for section in sections if section.line and section.line.level), default=0
-    )
+    # Questions that are labelled in bold or in comments rank below every heading.
+    top_level = min((section.line.level or 7 for section in sections if section.line), default=0)
     found = []
     for title in titles:
         position = bisect_right(starts, title.place) - 1
@@ -143,12 +132,18 @@ def _interludes(
         has_code = bisect_right(code, title.place) > bisect_right(code, above.place)
         outranks = 0 < title.level < top_level
         is_peer = not above.level or 0 < title.level <= above.level
-        leads_to_next = below is not None and below.slot == title.slot and is_short(title.text)
+        leads_to_next = (
+            below is not None
+            and below.slot == title.slot
+            and (is_short(title.text) or below.place.cell == title.place.cell)
+        )
         is_extra = vocabulary.EXTRA_QUESTION.match(title.text) or _sets_task(title, above, asking)
         if has_code and is_peer and is_extra and not leads_to_next:
             found.append(Section(title.place, "unnumbered", line=title))
-        elif (is_peer and title.level and vocabulary.CLOSING.match(title.text)) or (
-            leads_to_next and (outranks or is_extra)
+        elif (
+            (is_peer and title.level and vocabulary.CLOSING.match(title.text))
+            or (leads_to_next and is_extra)
+            or (outranks and (leads_to_next or (has_code and not carries_on(title))))
         ):
             found.append(Section(title.place, "interlude", line=title))
     return found

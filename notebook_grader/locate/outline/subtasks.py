@@ -59,9 +59,11 @@ def _divided(section: Section, steps: list[NotebookStep], *, may_divide: bool) -
 
 
 def _is_separate(step: NotebookStep, above: NotebookStep) -> bool:
-    """A task that alone uses what the one above made, as in drawing on its axes, only finishes that one."""
+    """A task only finishes the one above if it alone uses what that made, or writes its function again."""
     is_set = any(text.looks_like_task or _is_order(text.source) for text in step.texts if text.asks)
     if not is_set and not step.markers:
+        return False
+    if any(block.functions & earlier.functions for block in step.code for earlier in above.code):
         return False
     return above.users != [step] and not all(block.is_setup for block in step.code)
 

@@ -121,7 +121,8 @@ def divide(passages: tuple[Passage, ...], prompt: str, *, has_code: bool) -> Wor
             ):
                 asked += [] if passage.follows_code else [paragraph]
             elif (
-                (position < scene and not awaits_answer)
+                (passage.is_heading and has_code and not prompt)
+                or (position < scene and not awaits_answer)
                 or sets_task
                 or (asked and vocabulary.ASIDE.match(text) and not passage.follows_code)
             ):
