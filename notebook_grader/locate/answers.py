@@ -59,7 +59,6 @@ def _locate(handed_in: Same[Submission], read: Same[Notebook], asked: Same[Rubri
             "flags": (*stale, *layout.flags),
             "kernel": notebook.kernel,
             "python": notebook.python,
-            "failed": frozenset(cell.index for cell in notebook.cells if cell.failed),
             "ran_cleanly": frozenset(cell.index for cell in notebook.cells if cell.ran_cleanly),
             "saved": {cell.index: cell.saved for cell in notebook.cells if cell.ran_cleanly},
             "failed": frozenset(cell.index for cell in notebook.cells if cell.failed),
