@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from .printed.dialogue import answer_lines, replies_of
-from .printed.pairs import SAME, OutputComparison, OutputPair, OutputPolicy, worst
+from .printed.notations import other_notations
+from .printed.pairs import SAME, OutputComparison, OutputPair, OutputPolicy, open_ends_in, worst
 from .printed.phrases import normalised, says
 from .printed.pictures import compare_picture, draws_the_same, is_picture
 from .printed.reading import RUNS_TO_TELL, Key, Line, Reply, key_of, quote, read, results_of
@@ -27,6 +28,7 @@ __all__ = [
     "compare_output",
     "compare_outputs",
     "normalised",
+    "open_ends_in",
     "replies_of",
     "says",
 ]
@@ -45,8 +47,19 @@ def compare_outputs(pairs: Sequence[OutputPair], policy: OutputPolicy = _DEFAULT
         return [SAME] * len(pairs)
     if lists_records(pairs):
         return compare_records(pairs)
-    got = read([pair.got[: 4 * len(pair.expected) + _MOST_EXTRA_CHARACTERS] for pair in pairs], pairs)
-    expected = read(list(map(_as_far_as_shown, pairs)), pairs)
+    best = _compare_as_written(pairs, policy)
+    for other in other_notations(pairs) if any(each.likeness != "same" for each in best) else ():
+        best = max(best, _compare_as_written(other, policy), key=lambda found: found.count(SAME))
+    return best
+
+
+def _compare_as_written(pairs: Sequence[OutputPair], policy: OutputPolicy) -> list[OutputComparison]:
+    got = read(
+        [pair.got[: 4 * len(pair.expected) + _MOST_EXTRA_CHARACTERS] for pair in pairs],
+        pairs,
+        policy.written[0],
+    )
+    expected = read(list(map(_as_far_as_shown, pairs)), pairs, policy.written[1])
     found = _compare_replies(got, expected, pairs, policy)
     remarks = _unasked_remarks(got, expected, policy)
     return [_checked(*each, remarks) for each in zip(found, got, expected, strict=True)]

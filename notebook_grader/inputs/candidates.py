@@ -53,8 +53,11 @@ class Asked:
     text: str = ""
     printed: str = ""
     question: str = ""
+    limits: Bounds | None = None
     position: int = 0
     """How many other prompts came before it."""
+    alike: int = 0
+    """How many of those ask for the same kind of quantity."""
     only_number: bool = False
     validates: bool = False
     count: int | None = None
@@ -99,10 +102,11 @@ def _numbers(use: Use, asked: Asked) -> Candidates:
     if use.binary:
         return Candidates(["101", "1100", "111", "10"], ["0", "1"], numeric=True)
     known = wording.quantity(asked.text)
-    stated = wording.stated_bounds(asked.text, asked.question, only_number=asked.only_number)
+    stated = wording.stated_bounds(asked.text, asked.question, only_number=asked.only_number) or asked.limits
     bounds = _within(stated, known.bounds if known else Bounds(), digits=use.kind is None)
     plain = [row[asked.position % len(row)] for row in _NUMBERS]
-    usual = _fit(known.usual if known and known.usual else plain, bounds, whole)
+    natural = [n + asked.alike**2 * (n >= 10) for n in known.usual] if known else []
+    usual = _fit(natural or plain, bounds, whole)
     if use.key and not stated:
         others = [str(n) for n in (2, 0, 3)]
         return Candidates(["1"], as_typed(equals), others, as_typed(use.exits), numeric=True, guessed=True)

@@ -12,6 +12,7 @@ from ..submission.model import Layout
 from .candidates import Asked, Candidates, candidates
 from .code import Code, code_of
 from .flow import Use, use_of
+from .wording import Bounds, quantity
 
 MOST_PROMPTS = 150
 PATIENCE = 32
@@ -71,8 +72,9 @@ class Site:
 class Sites:
     """The prompts of one question's program, each analysed when it is first shown."""
 
-    def __init__(self, layout: Layout, question: Question | None) -> None:
-        self._layout, self._question = layout, question
+    def __init__(self, layout: Layout, question: Question | None, limits: Bounds | None = None) -> None:
+        """With `limits` on the numbers to type, the question's wording is not read."""
+        self._layout, self._question, self._limits = layout, question, limits
         self._known: dict[Hashable, Site] = {}
 
     def of(self, prompt: Prompt, count: int | None = None) -> Site:
@@ -90,11 +92,14 @@ class Sites:
         code = code_of(self._layout.segments) if self._layout.language == "python" else None
         call = code.input_call(prompt) if code else None
         above = prompt.output.strip().rpartition("\n")[2]
+        text = (prompt.text if re.search(r"\w\w", prompt.text) else f"{above} {prompt.text}")[-500:]
         asked = Asked(
-            text=(prompt.text if re.search(r"\w\w", prompt.text) else f"{above} {prompt.text}")[-500:],
+            text=text,
             printed=prompt.output[-2000:],
-            question=self._question.prompt[:4000] if self._question else "",
+            question=self._question.prompt[:4000] if self._question and not self._limits else "",
+            limits=None if self._limits == Bounds() else self._limits,
             position=len(self._known),
+            alike=sum(quantity(site.asked.text) is quantity(text) for site in self._known.values()),
             only_number=bool(code and self._asks_once(code)),
             validates=bool(self._question and self._question.validates_input),
         )

@@ -205,7 +205,7 @@ class _Flow:
         elif name == "map" and index == 1:
             use.part().kind = _KINDS.get(getattr(call.args[0], "id", None))
             self.follow(call, use)
-        elif name in _SAME_VALUE:
+        elif name in _SAME_VALUE or (name == "str" and called(call.args[0]) == "input"):
             self.follow(call, use)
         elif name in ("strptime", "fromisoformat", "to_datetime") and index == 0:
             formats = [str(text) for argument in call.args[1:2] for text in self.code.literals(argument)]

@@ -4,6 +4,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 _NUMBER = r"(-?\d{1,12}(?:\.\d+)?)"
 _RANGE = re.compile(
@@ -117,7 +118,11 @@ def stated_bounds(prompt: str, question: str, *, only_number: bool) -> Bounds | 
     """The prompt's own limits, else those that the question sets on what is typed."""
     if bounds := _bounds(prompt.lower()):
         return bounds
-    sentences = [s for s in re.split(r"(?<=[.!?])\s+|[•●]", question.lower()) if not _CONDITION.match(s)]
+    sentences = [
+        s
+        for s in re.split(r"(?<=[.!?])\s+|[•●]|</?li>|\n\s*[-*]", question.lower())
+        if not _CONDITION.match(s)
+    ]
     asking = " ; ".join(_without_test(sentence) for sentence in sentences if _ASKS.search(sentence))
     return _bounds(asking if only_number else _RANGE.sub("", asking), parity=False) or _sign(question.lower())
 
@@ -169,6 +174,7 @@ def asks_for_error(question: str, error: str, *, on_input: bool) -> bool:
     return not on_input and bool(_PROVOKES.search(text) or re.search(_ENDS_IN.get(error, "(?!)"), text))
 
 
+@lru_cache(maxsize=1024)
 def quantity(prompt: str) -> Quantity | None:
     return next((found for pattern, found in _QUANTITIES if re.search(pattern, prompt.lower())), None)
 

@@ -1,6 +1,12 @@
 import pytest
 
-from notebook_grader.compare.output import OutputPair, OutputPolicy, compare_output, compare_outputs
+from notebook_grader.compare.output import (
+    OutputPair,
+    OutputPolicy,
+    compare_output,
+    compare_outputs,
+    open_ends_in,
+)
 from notebook_grader.compare.tokens import numbers_in
 
 NUMBERS = [(7,), (6,), (3,), (9,), (12,), (1,), (20,)]
@@ -137,6 +143,36 @@ def test_runs_on_text(got, expected, likeness):
     assert overall(got, expected, WORDS) == likeness
 
 
+def money(amount):
+    return f"{amount:,.2f}".translate(str.maketrans(",.", ".,"))
+
+
+@pytest.mark.parametrize(
+    ("got", "expected", "likeness"),
+    [
+        (lambda n: f"Total R$ {money(n * 412.5)}", lambda n: n * 412.5, "same"),
+        (lambda n: n * 412.5, lambda n: f"Total R$ {money(n * 412.5)}", "same"),
+        (lambda n: f"Total R$ {money(n * 312.5)}", lambda n: n * 412.5, "different"),
+        (
+            lambda n: ",".join(str(n + 100 * k) for k in range(1, 6)),
+            lambda n: lines(n + 100 * k for k in range(1, 6)),
+            "same",
+        ),
+        (lambda n: f"{'Loss' if n < 8 else 'Profit'} {abs(n * 5 - 38)}", lambda n: n * 5 - 38, "same"),
+        (lambda n: f"Profit {abs(n * 5 - 38)}", lambda n: n * 5 - 38, "different"),
+        (lambda n: f"{'Loss' if n < 5 else 'Profit'} {abs(n * 5 - 38)}", lambda n: n * 5 - 38, "different"),
+        (lambda n: f"Sum {n * 0 + 99}", lambda n: f"Sum {n * 0 + 108}", "different"),
+        (
+            lambda n: lines(f"{k} squared less 2 is {k * k - 2}" for k in range(n, n + 5)),
+            lambda n: lines(k * k - 2 for k in range(n, n + 5)),
+            "same",
+        ),
+    ],
+)
+def test_numbers_are_read_in_the_notation_that_they_are_written_in(got, expected, likeness):
+    assert overall(got, expected, NUMBERS) == likeness
+
+
 def test_a_skipped_number_may_be_named_but_not_listed():
     def skipping(n):
         return lines(f"Skipping {i}" if i == n else f"Number {i}" for i in range(25))
@@ -165,7 +201,10 @@ def test_line_breaks_count_where_the_policy_says():
     ],
 )
 def test_what_the_question_leaves_open_proves_nothing(prompt, got, expected, likeness):
-    assert compare_output(got, expected, OutputPolicy(prompt)).likeness == likeness
+    assert (
+        compare_output(got, expected, OutputPolicy(prompt, open_ends=open_ends_in(prompt))).likeness
+        == likeness
+    )
 
 
 def test_the_item_to_look_for_need_not_be_printed_back():

@@ -38,6 +38,11 @@ EACH = "for n in range({}):\n    print(n)"
 TABLE = "for i in range(1, {}):\n    print(n, 'x', i, '=', {})"
 GROWTH = "p = float(input('Sum: '))\nr = float(input('Rate: '))\nprint(p * {})"
 COUNTS = "words = 'The cat saw the dog by The door'{}.split()\nfor w in dict.fromkeys(words):\n    print(w, words.count(w))"
+MEAN = (
+    "a = float(input('First: '))\nb = float(input('Second: '))\nprint('Pass' if (a + b) / 2 {} else 'Fail')"
+)
+LUCKY = "number = {}\nd = [int(c) for c in str(number)]\nif sum(d[:3]) {} sum(d[3:]):\n    print('Lucky')\nelse:\n    print('Ordinary')"
+AREA = "a = float(input('Length: '))\nb = float(input('Width: '))\nprint({})"
 
 
 def bill(*names):
@@ -213,5 +218,40 @@ EXERCISES = [
         "Ask for a size, S or L, and print its price: 3 or 5.",
         "s = input('Size: ')\nprint(3 if s == 'S' else 5 if s == 'L' else 'Invalid size')",
         {"s = input('Size: ')\nprint({'S': 3, 'L': 5}[s])": 1},
+    ),
+    (
+        "Ask for two marks and say whether their mean is a pass, which takes 6.",
+        MEAN.format(">= 6"),
+        {MEAN.format("> 6"): PART, MEAN.format(">= 5.5"): PART},
+    ),
+    (
+        "Ask for a number and say whether it is odd or even.",
+        ASK + "print('odd' if n % 2 else 'even')",
+        {
+            ASK + "print('odd' if n % 2 or n == 44 else 'even')": PART,
+            ASK + "print('Not that one' if n == 44 else 'odd' if n % 2 else 'even')": 1,
+        },
+    ),
+    (
+        "Set a ticket number. It is lucky if its first three digits add up to its last three. Print which it is.",
+        LUCKY.format(123456, "=="),
+        {
+            "t = input()\nprint('Yes' if sum(int(t[k]) - int(t[k + 3]) for k in range(3)) == 0 else 'No')": 1,
+            LUCKY.format(111111, ">="): PART,
+        },
+    ),
+    (
+        "Make a list, and print the sum of the numbers in it.",
+        "items = [4, 'pen', 9, 7]\nprint(sum(item for item in items if not isinstance(item, str)))",
+        {"xs = [1, 5, 8]\nprint('Sum', sum(xs))": 1, "xs = [1, 5, 8]\nprint('Sum', sum(xs[1:]))": None},
+    ),
+    (
+        "Ask for a length and a width, and print the area.",
+        AREA.format("a * b"),
+        {
+            AREA.format("2 * (a + b)") + "\n" + AREA.format("b * a"): 1,
+            AREA.format("a + b"): 0,
+            AREA.format("'Big' if a * b > 30 else 'Small'"): None,
+        },
     ),
 ]

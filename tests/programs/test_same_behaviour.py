@@ -68,11 +68,12 @@ def test_an_answer_earns_its_share(students, question, turn, share):
 def test_the_draft_says_what_it_assumed(rubric):
     assert {placed.test.type for placed in rubric.tests} == {"same_behaviour"}
     settings = [placed.test.parameters for placed in rubric.tests]
-    assert settings[0] == {"uses": ["while"]}
+    assert settings[0] == {"prints": True, "uses": ["while"]}
+    asking = {"asks": True, "prints": True}
     assert settings[2:5] == [
-        {"asks": True, "repeats": True},
-        {"asks": True, "validates": "everything"},
-        {"own_data": ["kg", "price"]},
+        asking | {"repeats": True, "lowest": "0"},
+        asking | {"validates": "everything", "asks_again": True, "lowest": "1", "highest": "9"},
+        {"own_data": ["kg", "price"], "prints": True},
     ]
 
 

@@ -30,15 +30,16 @@ _UNREADABLE = re.compile(
 _UNTRIED, _RISKY, _COMBINED = range(3)
 
 
-def explore(context: Context, steps: Sequence[Step], call: str | None = None) -> list[Attempt]:
+def explore(
+    context: Context, steps: Sequence[Step], call: str | None = None, sites: Sites | None = None
+) -> list[Attempt]:
     """Empty if the steps never ask for input. The work is bounded by counts, so it is repeatable."""
-    return _Search(context, steps, call).run()
+    return _Search(context, steps, call, sites or Sites(context.layout, context.question)).run()
 
 
 class _Search:
-    def __init__(self, context: Context, steps: Sequence[Step], call: str | None) -> None:
-        self._context, self._steps, self._call = context, steps, call
-        self._sites = Sites(context.layout, context.question)
+    def __init__(self, context: Context, steps: Sequence[Step], call: str | None, sites: Sites) -> None:
+        self._context, self._steps, self._call, self._sites = context, steps, call, sites
         self._plans: dict[Attempt, Plan] = {}
         self._patience = PATIENCE
         self._arcs: set[tuple[int, int, int]] = set()

@@ -22,7 +22,11 @@ class Slot:
     node: ast.expr | None = None
 
     def styled(self, value: Any) -> Any:
-        return _styled(value, [self.value])
+        return _styled(value, [self.value]) if self.node else value
+
+    def is_like(self, value: object) -> bool:
+        """Of the same type, whatever it holds."""
+        return _shape(self.value).split()[:1] == _shape(value).split()[:1]
 
     def takes(self, value: object) -> bool:
         return self.node is None or _shape(self.value) == _shape(value)
@@ -32,12 +36,15 @@ def slots_of(program: Program) -> list[Slot]:
     """Top-level assignments of literals, and literal arguments of the program's own functions."""
     slots: dict[str, Slot] = {}
     functions = {s.node.name: s.node for s in program.statements if isinstance(s.node, ast.FunctionDef)}
+    counters = {ast.unparse(node.target) for node in program.nodes if isinstance(node, ast.AugAssign)}
     for position, statement in enumerate(program.statements):
         later = program.statements[position + 1 :]
         for name, node in _assigned(statement.node):
             value = _value(node)
             is_rewritten = any(name in s.binds | s.changes for s in later)
-            is_start = is_rewritten and (not value or value == 1)  # As in `total = 0`.
+            is_start = is_rewritten and (
+                not value or value == 1 or (value in (2, 3) and name in counters)
+            )  # As in `total = 0`.
             if _shape(value) and not is_start and any(name in s.needs for s in program.statements):
                 slots.setdefault(name, Slot(name, value, statement.segment, _literal(node)))
         for call in () if statement.is_declaration else statement.nodes:
@@ -93,7 +100,11 @@ def _shape(value: object) -> str:
 
 
 def records_of(value: object) -> list[tuple[str, ...]]:
-    """The fields of each record, if the data is a list of dictionaries."""
+    """The fields of each record, if the data is a list or a dictionary of dictionaries."""
+    if isinstance(value, dict):
+        return [
+            tuple(map(str, (key, *item.values()))) for key, item in value.items() if isinstance(item, dict)
+        ]
     items = value if isinstance(value, list | tuple) else ()
     return [tuple(map(str, item.values())) for item in items if isinstance(item, dict)]
 
@@ -104,8 +115,12 @@ def texts_of(value: object) -> list[str]:
 
 
 def with_data(program: Program, values: Mapping[Slot, Any]) -> list[Segment]:
-    """The program's code with these values in its slots. Every statement stays on its line."""
-    inherited = [f"{slot.name} = {value!r}" for slot, value in values.items() if slot.node is None]
+    return with_sources(program, {slot: repr(slot.styled(value)) for slot, value in values.items()})
+
+
+def with_sources(program: Program, values: Mapping[Slot, str]) -> list[Segment]:
+    """The program's code with these expressions in its slots. Every statement stays on its line."""
+    inherited = [f"{slot.name} = {value}" for slot, value in values.items() if slot.node is None]
     segments = [Segment(cell=None, source="\n".join(inherited))] if inherited else []
     for segment in program.segments:
         lines = segment.source.encode().split(b"\n")
@@ -117,7 +132,7 @@ def with_data(program: Program, values: Mapping[Slot, Any]) -> list[Segment]:
         ]
         for node, slot in sorted(own, key=lambda pair: (-pair[0].lineno, -pair[0].col_offset)):
             first, last = node.lineno - 1, (node.end_lineno or node.lineno) - 1
-            text = f"({slot.styled(values[slot])!r}".encode() + b"\n" * (last - first) + b")"
+            text = f"({values[slot]}".encode() + b"\n" * (last - first) + b")"
             changed = lines[first][: node.col_offset] + text + lines[last][node.end_col_offset :]
             lines[first : last + 1] = changed.split(b"\n")
         segments.append(segment.model_copy(update={"source": b"\n".join(lines).decode()}))
@@ -128,6 +143,8 @@ def _styled(value: Any, own: Sequence[Any], *, is_field: bool = False) -> Any:
     """The value as the student would have written it: in their container, with their keys and capitals."""
     if isinstance(value, list | tuple | set) and isinstance(own[0], list | tuple | set) and own[0]:
         return type(own[0])(_styled(item, list(own[0])) for item in value)
+    if isinstance(value, dict) and records_of(value) and records_of(own[0]):
+        return {key: _styled(item, list(own[0].values())) for key, item in value.items()}
     records = [record for record in own if isinstance(record, dict)]
     if isinstance(value, dict) and len(records) > 1 and len(records[0]) == len(value):
         spelt = {str(key).casefold(): key for key in records[0]}
@@ -136,6 +153,8 @@ def _styled(value: Any, own: Sequence[Any], *, is_field: bool = False) -> Any:
         fields = zip(keys, value.values(), strict=True)
         return {key: _styled(item, [r.get(key) for r in records], is_field=True) for key, item in fields}
     texts = [text for text in own if isinstance(text, str)]
+    if is_field and len(texts) == len(own) and isinstance(value, int | float):
+        return str(value)
     if isinstance(value, str) and is_field and value.islower():
         return max(_CASES, key=lambda case: sum(case(text) == text for text in texts))(value)
     return value

@@ -39,13 +39,8 @@ ON_LINES = _any_of(
 ROUNDS = _any_of(
     r"\bround(?:ed|ing)?\b|decimal (?:place|point|digit)|decima(?:ls|les|is)|redond|arrondi|округл"
 )
-RATE = _any_of(
-    r"%|rate|interest|per ?cent|porcent|tax|tasa|taux|juro|inter[eé]s|disco?u|descu?[eo]nt|tip|zins"
-)
-"""In the solution's prompt for a number."""
+FROM_ZERO = _any_of(r"(?<![\d.,])0 ?(?:[-\u2013]|[^\W\d]{1,6}) ?[1-9]")
 LETTER_CASE = _any_of(r"case|capital|(?:ma[iy]|min)[uú]scul|großschr|kleinb|регистр|[大小]写")
-COMPLAINS = _any_of(r"inv[aá]lid|\b(?:not|no|não) (?:\w+ )?v[aá]lid|\berro|ungültig|fehler|ошибк|无效")
-"""In the solution's output, where it turns an input down."""
 _LOOP_WORDS = r"loop|statement|schleife|ciclo|bucle|laço|estructura|estrutura|boucle|цикл\w*|循环"
 _NAMES_A_LOOP = _any_of(
     rf"\b(for|while)\W{{0,3}}(?:{_LOOP_WORDS})\b|(?:{_LOOP_WORDS}) \W?(for(?! [a-z])|while(?! [a-z]))"

@@ -41,7 +41,10 @@ class Dialogues:
         steps += [
             Step(source=s.source, cell=s.cell, first_line=s.first_line) for s in player.program.segments
         ]
-        attempts = [*(self._scripted(steps, script) for script in given), *explore(solution, steps)]
+        attempts = [
+            *(self._scripted(steps, script) for script in given),
+            *explore(solution, steps, sites=player.sites),
+        ]
         finished = [a for a in attempts if all(run.ending in ("ok", "exited") for run in a.runs)]
         talks = [
             (a, self._turns(a)) for a in finished if a.rank != "invalid" and 0 < len(a.typed) <= _LONGEST

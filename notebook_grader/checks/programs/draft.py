@@ -4,19 +4,22 @@ The question's wording is read here, once. What it is taken to ask for is writte
 """
 
 import ast
+import math
 import re
 import sys
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from ...compare.output import OutputPolicy
+from ...compare.output import OutputPolicy, open_ends_in
 from ...compare.tokens import numbers_in, tokens_in
 from ...inputs.code import called, code_of
+from ...inputs.wording import Bounds, stated_bounds
 from ..context import Context
 from ..question_draft import QuestionDraft
 from . import demands
 from .data import Slot, slots_of, texts_of
-from .fairness import is_stated
+from .fairness import COMPLAINS, is_stated
 from .same_behaviour import SameBehaviour
 from .tries import Program, whole_program
 
@@ -28,17 +31,35 @@ def draft_programs(solution: Context, prompt: str, entry: QuestionDraft) -> None
     """Adds a `same_behaviour` test if the answer is a program in plain Python."""
     program = whole_program(solution)
     asks = program.asks(solution)
-    test = {key: value for key, value in _settings(program, prompt, asks=asks).items() if value}
+    test = _settings(program, prompt, asks=asks)
     made_up = [slot for slot in slots_of(program) if slot.name in test.get("own_data", ())]
-    are_numbers = bool(made_up) and all(isinstance(slot.value, int | float) for slot in made_up)
-    is_program = asks or _prints_by_logic(solution, program, are_numbers, names_a_loop="uses" in test)
+    changed = {name for statement in program.statements for name in statement.changes}
+    has_one_result = sum(called(node) == "print" for node in program.nodes) == 1
+    own_data = bool(made_up) and all(
+        isinstance(slot.value, int | float)
+        or (has_one_result and isinstance(slot.value, list | dict) and slot.name not in changed)
+        for slot in made_up
+    )
+    is_program = asks or _prints_by_logic(solution, program, own_data, names_a_loop="uses" in test)
     if not is_program or not _is_plain(solution, program):
         return
     suite = SameBehaviour(**test).suite(solution)
     if suite.blocked:
         return
     roles = {case.role for case in suite.cases}
-    needed = {"validates": bool(roles & {"refused", "invalid"}), "repeats": "again" in roles}
+    printed = ["\n".join(case.prints) for case in suite.cases]
+    needed = {
+        "validates": bool(roles & {"refused", "invalid"}) or any(map(COMPLAINS.search, printed)),
+        "asks_again": "refused" in roles,
+        "repeats": "again" in roles,
+        "ignores_case": suite.folds_case,
+    }
+    series, ends = [number.value for number in numbers_in(printed[0])], open_ends_in(prompt)
+    ends -= {0, 1} if series and series[0] > 1 and OutputPolicy(prompt).states(series[0]) else set()
+    if len(series) > 2 and any(
+        abs(n - end) <= abs(series[1] - series[0]) for n in (*series[:2], series[-1]) for end in ends
+    ):
+        test["open_ends"] = sorted(map(_plain, ends))
     entry.tests.append({"type": "same_behaviour", **{k: v for k, v in test.items() if needed.get(k, True)}})
     entry.comments.append("The program must behave like the solution, in any words. `check` shows the cases.")
     if suite.is_random:
@@ -50,7 +71,7 @@ def draft_programs(solution: Context, prompt: str, entry: QuestionDraft) -> None
 
 
 def _prints_by_logic(solution: Context, program: Program, own_data: bool, *, names_a_loop: bool) -> bool:
-    """It prints from loops or branches outside any function, or from numbers that students make up.
+    """It prints from loops or branches outside any function, or from data that students make up.
 
     A loop that only builds a value is left to the comparison of values.
     """
@@ -86,7 +107,6 @@ def _is_plain(solution: Context, program: Program) -> bool:
 
 def _settings(program: Program, prompt: str, *, asks: bool) -> dict[str, Any]:
     loop = demands.loop_demanded(prompt)
-    has_loop = any(isinstance(node, ast.For if loop == "for" else ast.While) for node in program.nodes)
     validates = (
         "everything"
         if demands.HANDLES_LETTERS.search(prompt)
@@ -94,15 +114,32 @@ def _settings(program: Program, prompt: str, *, asks: bool) -> dict[str, Any]:
         if demands.HANDLES_NUMBERS.search(prompt)
         else None
     )
-    return {
+    inputs = sum(called(node) == "input" for node in program.nodes)
+    bounds = (asks and stated_bounds("", prompt, only_number=inputs == 1)) or Bounds()
+    if asks and bounds.low == -math.inf and demands.FROM_ZERO.search(prompt):
+        bounds = replace(bounds, low=0)
+    limits = {
+        "lowest": bounds.low + (bounds.low in bounds.excluded),
+        "highest": bounds.high - (bounds.high in bounds.excluded),
+    }
+    settings = {
         "own_data": [slot.name for slot in slots_of(program) if _is_made_up(slot, prompt, asks=asks)],
         "asks": asks and bool(demands.ASKS_THE_USER.search(prompt)),
+        "prints": not prompt or bool(demands.SHOWS.search(prompt)),
         "validates": asks and not demands.ASSUMES_VALID.search(prompt) and validates,
+        "asks_again": not prompt or bool(demands.ASKS_AGAIN.search(prompt)),
+        "ignores_case": bool(demands.LETTER_CASE.search(prompt)),
         "repeats": asks and (not prompt or bool(demands.REPEATS.search(prompt))),
-        "uses": [loop] if loop and has_loop else [],
+        "uses": [loop] if loop and program.uses(loop) else [],
         "same_lines": bool(demands.ON_LINES.search(prompt)),
         "same_rounding": bool(demands.ROUNDS.search(prompt)),
     }
+    finite = {key: _plain(limit) for key, limit in limits.items() if math.isfinite(limit)}
+    return {key: value for key, value in settings.items() if value} | finite
+
+
+def _plain(number: float | Decimal) -> float:
+    return int(number) if number == int(number) else float(number)
 
 
 def _is_made_up(slot: Slot, prompt: str, *, asks: bool) -> bool:

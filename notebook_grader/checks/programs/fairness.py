@@ -1,22 +1,24 @@
 """Which of the solution's runs any right answer must match. Two right programs may differ on the others."""
 
 import ast
-import math
 import re
 from collections.abc import Sequence
 from decimal import Decimal
 
 from ...compare.output import OutputPolicy
 from ...compare.tokens import numbers_in
-from ...inputs import wording
 from ...inputs.code import Code, called
-from . import demands
 from .data import read_literal
 from .playing import Play
+from .settings import ProgramSettings
 from .suite import ProgramCase
 from .tries import Program
 
 _LONGEST_REPLY = 4000
+COMPLAINS = re.compile(
+    r"inv[aá]lid|\b(?:not|no|não) (?:\w+ )?v[aá]lid|\berro|ungültig|fehler|ошибк|无效", re.I
+)
+"""In the solution's output, where it turns an input down."""
 
 
 def thresholds_of(program: Program, code: Code) -> dict[Decimal, bool]:
@@ -47,13 +49,25 @@ def is_stated(number: Decimal, policy: OutputPolicy) -> bool:
 
 def numbers_of(case: ProgramCase) -> list[Decimal]:
     texts = [*case.data, *(entry.text for entry in case.entries if entry.kind in ("number", "text"))]
-    return [number.value for text in texts if len(text) < 30 for number in numbers_in(text)]
+    return [
+        number.value
+        for text in texts
+        if len(text) < 30 and text[:1] not in "[({"
+        for number in numbers_in(text)
+    ]
 
 
 class Fairness:
-    def __init__(self, plays: Sequence[Play], thresholds: dict[Decimal, bool], policy: OutputPolicy) -> None:
-        self._thresholds, self._policy = thresholds, policy
-        self._stated = wording.stated_bounds("", policy.prompt, only_number=True)
+    def __init__(
+        self,
+        plays: Sequence[Play],
+        thresholds: dict[Decimal, bool],
+        policy: OutputPolicy,
+        settings: ProgramSettings,
+    ) -> None:
+        self._thresholds, self._policy, self._settings = thresholds, policy, settings
+        unstated = (n for n in thresholds if n > 2 and not is_stated(n, policy))
+        self._unstated = {n + step for n in unstated for step in ((0,) if thresholds[n] else (-1, 0, 1))}
         plain = [play for play in plays if play.case.role == "usual" or not self._is_special(play.case)]
         self._words = frozenset().union(*(play.wording for play in plain))
         self._lines = frozenset().union(*(play.lines_run for play in plain))
@@ -79,11 +93,12 @@ class Fairness:
         kinds = {entry.kind for entry in case.entries}
         if len(printed) > _LONGEST_REPLY or not (printed or "choice" in kinds) or kinds == {"end"}:
             return None
-        is_turned_down = demands.COMPLAINS.search(printed) and (case.role != "usual" or "choice" in kinds)
-        if is_turned_down and not self._speaks_of_errors():
+        is_turned_down = COMPLAINS.search(printed) and (case.role != "usual" or "choice" in kinds)
+        if is_turned_down and self._policy.prompt and self._settings.validates == "nothing":
             return None
         if case.role == "usual":
             return case
+        as_open = case.model_copy(update={"role": "open"})
         if (
             len(numbers) > 1
             and max(numbers) > self._ceiling
@@ -93,30 +108,14 @@ class Fairness:
             return None
         if not self._is_special(case) or self._is_announced(play):
             is_odd_text = kinds == {"text"} and not case.label.isalpha() and play.lines_run <= self._lines
-            is_unstated = any(
-                n in self._thresholds and n > 2 and not is_stated(n, self._policy) for n in numbers
-            )
-            return None if is_odd_text or is_unstated else case
+            return None if is_odd_text else case if self._unstated.isdisjoint(numbers) else as_open
         has_own_branch = not (play.wording <= self._words and play.lines_run <= self._lines)
         lowest = min(numbers)
         if lowest > 0 and play.wording <= self._words and not self._is_a_toss_up(play):
             return case
-        if (
-            lowest <= 0
-            and self._stated
-            and math.isfinite(self._stated.low)
-            and self._stated.hold(float(lowest))
-        ):
+        if self._settings.lowest is not None and self._settings.lowest <= lowest <= 0:
             return case if play.wording <= self._words else None
-        return (
-            None
-            if lowest < 0 or has_own_branch or (not lowest and numbers[1:])
-            else case.model_copy(update={"role": "open"})
-        )
-
-    def _speaks_of_errors(self) -> bool:
-        prompt = self._policy.prompt
-        return not prompt or bool(demands.HANDLES_LETTERS.search(prompt) or demands.COMPLAINS.search(prompt))
+        return None if lowest < 0 or has_own_branch or (not lowest and numbers[1:]) else as_open
 
     def _is_a_rate(self, numbers: Sequence[Decimal]) -> bool:
         """A threshold per hour or per hundred, on a scale that has no top."""

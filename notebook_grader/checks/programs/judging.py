@@ -10,7 +10,6 @@ from ...compare.likeness import Likeness
 from ...compare.output import OutputPair, OutputPolicy, compare_outputs, replies_of
 from ...compare.tokens import numbers_in, tokens_in
 from ..reporting.outcomes import how_it_ended
-from . import demands
 from .data import read_literal, records_of, texts_of
 from .fairness import numbers_of
 from .playing import Play
@@ -19,6 +18,7 @@ from .suite import ProgramCase, ProgramSuite, TypedLine
 _WHATEVER_IS_TYPED = ("NameError", "SyntaxError", "IndentationError", "TabError", "AttributeError")
 _UNREADABLE = re.compile(r"invalid literal|could not convert|values to unpack|does not match format")
 _TOO_LARGE = ("RecursionError", "OverflowError", "MemoryError", "Timeout", "LimitExceeded")
+_OTHER_BUILD = ("TypeError", "AttributeError", "KeyError", "IndexError")
 _SMALL = 12
 _ORDER = ("same", "unclear", "different")
 
@@ -30,6 +30,8 @@ class Judged:
     problem: str = ""
     """Follows "the program"."""
     is_near: bool = False
+    is_vague: bool = False
+    """The difference may come from how the answer was typed to, or read."""
     is_out_of_step: bool = False
     """It is unclear because the answer asks for other things than the solution."""
 
@@ -38,12 +40,14 @@ class Judged:
         return self.play.case
 
 
-def judge_plays(plays: Sequence[Play], suite: ProgramSuite, policy: OutputPolicy) -> list[Judged]:
+def judge_plays(
+    plays: Sequence[Play], suite: ProgramSuite, policy: OutputPolicy, *, must_ask_again: bool
+) -> list[Judged]:
     """Cases that are unfair to this answer are left out."""
     has_whole_numbers = any(p.case.role == "usual" and not p.typist.drops_fraction for p in plays)
     fair = [play for play in plays if not _is_unfair(play, has_whole_numbers)] or list(plays)
     found = {play: judged for play in fair if (judged := _by_dialogue(play, suite))}
-    if policy.prompt and not demands.ASKS_AGAIN.search(policy.prompt):
+    if not must_ask_again:
         found |= {play: Judged(play, "same") for play in fair if _complains_and_ends(play, fair)}
     compared = _by_output([play for play in fair if play not in found], policy)
     usual = [judged for judged in compared if judged.case.role == "usual"]
@@ -51,7 +55,9 @@ def judge_plays(plays: Sequence[Play], suite: ProgramSuite, policy: OutputPolicy
     is_harmless = len(usual) > 1 and all(j.play.typist.made_up and j.likeness == "same" for j in usual)
     for judged in compared:
         typist = judged.play.typist
-        is_out_of_step = (typist.made_up and not is_harmless) or typist.misfits or judged.play.unread
+        is_out_of_step = (
+            (typist.made_up and not is_harmless) or typist.misfits or typist.is_excluded or judged.play.unread
+        )
         if judged.likeness != "same" and is_out_of_step:
             judged = replace(judged, likeness="unclear", is_out_of_step=True)
         found[judged.play] = judged
@@ -112,6 +118,9 @@ def _by_dialogue(play: Play, suite: ProgramSuite) -> Judged | None:
         ):
             return Judged(play, "same")
         is_ours = is_unreadable and role not in ("refused", "invalid")
+        has_collection = any(not isinstance(v, int | float | str) for v in play.script.data.values())
+        if has_collection and crash.error.type in _OTHER_BUILD:  # It need only suit data like its own.
+            return Judged(play, "unclear", how_it_ended(crash))
         is_unsure = is_ours or (
             (typist.made_up or typist.misfits) and crash.error.type not in _WHATEVER_IS_TYPED
         )
@@ -143,7 +152,10 @@ def _by_output(plays: Sequence[Play], policy: OutputPolicy) -> list[Judged]:
     worst = {
         play: max(each, key=lambda found: _ORDER.index(found.likeness)) for play, each in compared.items()
     }
-    return [Judged(play, found.likeness, found.problem, found.is_near) for play, found in worst.items()]
+    return [
+        Judged(play, found.likeness, found.problem, found.is_near, found.is_vague)
+        for play, found in worst.items()
+    ]
 
 
 def _pairs(play: Play) -> list[OutputPair]:

@@ -1,6 +1,5 @@
 """Turns a trial into points, a report and evidence."""
 
-import ast
 import hashlib
 from collections.abc import Sequence
 
@@ -12,9 +11,8 @@ from ..reporting.outcomes import failed, passed, pending
 from .judging import Judged
 from .playing import Play
 from .suite import ProgramSuite
-from .trying import Trial
+from .trial import Trial
 
-_LOOPS = {"for": (ast.For, ast.comprehension), "while": (ast.While,)}
 _WITHOUT_THE_LOOP = 0.75
 _RUNS_SHOWN = 5
 _ROLES = ("usual", "edge", "open", "again", "refused", "invalid")
@@ -29,9 +27,7 @@ def outcome_of(context: Context, suite: ProgramSuite, trial: Trial, uses: Sequen
     if suite.computes and not trial.program.computes:
         report = "The program prints the right output, but as fixed text: it does not work it out."
         return failed(context, [], report, Evidence()).model_copy(update={"behaviour": "fixed text"})
-    if missing := [
-        loop for loop in uses if not any(isinstance(n, _LOOPS[loop]) for n in trial.program.nodes)
-    ]:
+    if missing := [loop for loop in uses if not trial.program.uses(loop)]:
         report = f"The output is right, but the question asks for a `{missing[0]}` loop."
         lost = failed(context, [], report, Evidence())
         return lost.model_copy(

@@ -84,10 +84,10 @@ def pairings(suite: ProgramSuite, program: Program, asked: Sequence[str]) -> lis
     for position, (variable, source) in enumerate(zip(suite.variables, first.data, strict=True)):
         value = read_literal(source)
         may_ask = variable.is_free and len(asked) > len(typed) and isinstance(value, int | float | str)
+        # A number that the question states must stay. A list or text that it states is only an example.
+        may_differ = variable.is_free or not isinstance(value, int | float)
         own = [
-            s
-            for s in slots
-            if s.takes(value) and (variable.is_free or s.value == value or s.name == variable.name)
+            s for s in slots if s.takes(value) and (may_differ or s.value == value or s.name == variable.name)
         ]
         fits[~position] = [*own, *([None] if may_ask else [])]
     if not asked:

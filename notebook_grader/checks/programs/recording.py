@@ -6,23 +6,22 @@ from collections.abc import Sequence
 from ...compare.output import OutputPolicy
 from ...inputs.candidates import as_typed
 from ...inputs.code import called, code_of
-from ...inputs.default_inputs import Sites
 from ...runner.steps import Step
 from ..context import Context
 from ..explore.attempts import QUICK_LINES
 from ..reporting.outcomes import how_it_ended
 from ..solution.run import open_solution
-from . import demands
 from .data import Slot, read_literal, slots_of
 from .dialogues import Dialogues
-from .fairness import is_stated, loop_ends_of, thresholds_of
+from .fairness import Fairness, is_stated, loop_ends_of, thresholds_of
 from .playing import Play, Player, Script
 from .selection import choose
 from .settings import ProgramSettings
+from .strength import telling_cases
 from .suite import ProgramCase, ProgramSuite, Variable
 from .tries import Program, tries_of, whole_program
 from .trying import trial_of
-from .variations import invalid_entries, other_data, other_entries
+from .variations import drawn, invalid_entries, other_data, other_entries
 
 _MOST_AGAIN = 3
 _LONGEST_DATA = 5000
@@ -34,12 +33,18 @@ def record(check: ProgramSettings, context: Context) -> ProgramSuite:
         whole = whole_program(solution)
         alone = [program for program in tries_of(solution) if program.statements and program != whole]
         if len(alone) > 1:  # It may show several ways to do one thing.
-            suite, policy = _Recorder(check, solution, alone[0]).suite(), check.policy(solution)
-            if suite.cases and all(
-                trial_of(solution, other, suite, policy, must_ask=False).share == 1 for other in alone[1:]
-            ):
+            suite = _Recorder(check, solution, alone[0]).suite()
+            if suite.cases and all(trial_of(solution, other, suite, check).share == 1 for other in alone[1:]):
                 return suite
         return _Recorder(check, solution, whole).suite()
+
+
+def record_replies(
+    check: ProgramSettings, context: Context, suite: ProgramSuite, cases: Sequence[ProgramCase]
+) -> list[ProgramCase]:
+    """More cases like the suite's, with the solution's replies."""
+    with open_solution(context, "before") as solution:
+        return _Recorder(check, solution, whole_program(solution)).replies(suite, cases)
 
 
 def _constants(program: Program) -> tuple[str, ...]:
@@ -58,7 +63,7 @@ class _Recorder:
     def __init__(self, check: ProgramSettings, solution: Context, program: Program) -> None:
         self._check, self._solution, self._program = check, solution, program
         self._policy: OutputPolicy = check.policy(solution)
-        self._player = Player(solution, program, Sites(solution.layout, solution.question), traces=True)
+        self._player = Player(solution, program, check.sites(solution), traces=True)
         self._slots: list[Slot] = []
 
     def suite(self) -> ProgramSuite:
@@ -82,6 +87,10 @@ class _Recorder:
         thresholds = thresholds_of(program, code_of(self._solution.layout.segments))
         if talks:
             valid += other_entries(valid[0], talks.sites, self._policy.prompt, thresholds)
+        elif any(
+            isinstance(s.value, dict) and all(str(k) in own.prints[0] for k in s.value) for s in self._slots
+        ):
+            pass  # It lays its dictionary out, which everyone does in their own way.
         elif any(v.is_free for v in variables) or self._misses_a_branch(valid[0]):
             valid += other_data(valid[0], self._slots, self._solution)
         plays = self._finished(valid)
@@ -89,34 +98,69 @@ class _Recorder:
             plays = self._finished(valid[:4], lines=None)
         if not any("".join(play.prints) for play in plays):
             return ProgramSuite(blocked="It prints nothing.")
-        chosen = choose(plays, thresholds, self._policy)
+        fairness = Fairness(plays, thresholds, self._policy, check)
+        chosen = choose(plays, thresholds, fairness)
+        if chosen[1:]:
+            spare = [
+                *(play.case for play in plays),
+                *drawn(chosen, talks.sites if talks else (), self._slots, self._solution),
+            ]
+            telling = self._telling(
+                chosen, spare, fairness, any(n > 2 and not is_stated(n, self._policy) for n in thresholds)
+            )
+            chosen = choose([*plays, *telling], thresholds, fairness, {play.case.label for play in telling})
         if talks:
             chosen += self._again([case for case in cases if case.role == "again"]) + self._invalid(
                 plays, talks
             )
         kept = [chosen[0], *(case for case in chosen[1:] if case.label not in check.skip)]
-        is_varied = len(kept) > 1 and not any(entry.kind == "choice" for entry in kept[0].entries)
+        has_menu = any(entry.kind == "choice" for entry in kept[0].entries)
+        compared = [n for n, is_key in thresholds.items() if kept[1:] and not (has_menu and is_key)]
         is_shown = "".join(kept[0].prints).strip().rpartition("\n")[2] in self._policy.prompt.splitlines()
-        limits = {*(() if is_shown else loop_ends_of(program)), *(thresholds if is_varied else ())}
+        limits = {*(() if is_shown else loop_ends_of(program)), *compared}
         # A variable may well be named `choice`, so only calls and modules count.
         modules = [node.value for node in program.nodes if isinstance(node, ast.Attribute)]
         names = {*map(called, program.nodes), *({getattr(node, "id", None) for node in modules} - {"choice"})}
+        printed = " ".join(text for case in kept for text in case.prints).casefold()
         return ProgramSuite(
             cases=tuple(kept),
             struck_out=tuple(case for case in chosen if case not in kept),
             prompts=tuple(talks.prompts if talks else ()),
+            words=tuple(sorted(word for word in program.words if word in printed)),
             variables=variables,
             asks_again=bool(talks and talks.asks_again),
             computes=program.computes,
             is_random=bool(_CHANCE & names),
-            folds_case=program.folds_case
-            and not talks
-            and not demands.LETTER_CASE.search(self._policy.prompt),
+            folds_case=program.folds_case and not talks,
             open_limits=tuple(
                 float(n) for n in sorted(limits) if abs(n) > 2 and not is_stated(n, self._policy)
             ),
             constants=_constants(program),
         )
+
+    def replies(self, suite: ProgramSuite, cases: Sequence[ProgramCase]) -> list[ProgramCase]:
+        self._variables(is_fixed=not suite.prompts)
+        return [play.case.model_copy(update={"prints": play.prints}) for play in self._finished(cases)]
+
+    def _telling(
+        self,
+        chosen: Sequence[ProgramCase],
+        spare: Sequence[ProgramCase],
+        fairness: Fairness,
+        has_open_limits: bool,
+    ) -> list[Play]:
+        """A fair case for each mutant that the chosen ones let through."""
+        strict = [case for case in chosen if case.role != "open"]
+        groups = telling_cases(
+            self._solution, self._program, self._slots, strict, spare, has_open_limits=has_open_limits
+        )
+        plays = self._finished([case for group in groups for case in group])
+        fair = {p.case.label: p for p in plays if (case := fairness.case(p)) and case.role != "open"}
+        found: dict[str, Play] = {}
+        for labels in ([case.label for case in group if case.label in fair] for group in groups):
+            if labels and found.keys().isdisjoint(labels):
+                found[labels[0]] = fair[labels[0]]
+        return list(found.values())
 
     def _variables(self, *, is_fixed: bool) -> tuple[Variable, ...]:
         """The data that students make up or that the cells above give, or else the stated data."""

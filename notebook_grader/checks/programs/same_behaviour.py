@@ -1,5 +1,6 @@
 """`same_behaviour`: the question's program behaves like the solution's, in whatever words."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ...scoring.findings import Evidence, Outcome
@@ -7,10 +8,10 @@ from ..context import Context
 from ..reporting.outcomes import failed, pending
 from ..template import Check
 from .settings import ProgramSettings
-from .suite import ProgramSuite
+from .suite import ProgramCase, ProgramSuite
 
 if TYPE_CHECKING:
-    from .trying import Trial
+    from .trial import Trial
 
 
 class SameBehaviour(ProgramSettings, Check):
@@ -32,7 +33,14 @@ class SameBehaviour(ProgramSettings, Check):
 
         if context.is_blank or (suite := self.suite(context)).blocked:
             return None
-        return best_trial(context, suite, self.policy(context), must_ask=self.asks)
+        return best_trial(context, suite, self, None if self.recorded else partial(self._replies, context))
+
+    def _replies(self, context: Context, cases: tuple[ProgramCase, ...]) -> list[ProgramCase]:
+        from ..solution.cache import from_solution
+        from .recording import record_replies
+
+        key = ("replies", context.question, self, *cases)
+        return from_solution(context, key, lambda: record_replies(self, context, self.suite(context), cases))
 
     def judge(self, context: Context, prepared: "Trial | None") -> Outcome:
         from .outcome import outcome_of

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence
 from decimal import Decimal
 
-from ...compare.output import OutputPolicy
 from .fairness import Fairness, numbers_of
 from .playing import Play
 from .suite import ProgramCase
@@ -16,9 +15,10 @@ _MOST_LIMITS = 13
 _MOST_VERDICTS = 12
 
 
-def choose(plays: Sequence[Play], thresholds: dict[Decimal, bool], policy: OutputPolicy) -> list[ProgramCase]:
-    """`plays` are the solution's, on valid input. The first is always kept."""
-    fairness = Fairness(plays, thresholds, policy)
+def choose(
+    plays: Sequence[Play], thresholds: dict[Decimal, bool], fairness: Fairness, telling: Collection[str] = ()
+) -> list[ProgramCase]:
+    """`plays` are the solution's, on valid input. The first is kept, and the labels in `telling`."""
     cases = {play: case for play in plays if (case := fairness.case(play))}
     cases = {plays[0]: plays[0].case.model_copy(update={"prints": plays[0].prints})} | cases
     has_verdicts = 1 < len({play.wording for play in cases}) <= _MOST_VERDICTS
@@ -31,7 +31,9 @@ def choose(plays: Sequence[Play], thresholds: dict[Decimal, bool], policy: Outpu
     return [
         case.model_copy(update={"kind": kind})
         for kind, group in enumerate(kinds.values())
-        for case in _of_one_kind(group, most, thresholds, ends)
+        for case in dict.fromkeys(
+            [*_of_one_kind(group, most, thresholds, ends), *(c for c in group if c.label in telling)]
+        )
     ]
 
 
@@ -45,7 +47,7 @@ def _of_one_kind(
         near = [n for n in numbers if n in ends or any(abs(n - limit) <= 1 for limit in thresholds)]
         # Several numbers differ by their order and their ties; one number by the limit that it is on.
         ranks = tuple(sorted(set(numbers)).index(n) for n in numbers) if len(numbers) < 4 else ()
-        limits.setdefault((ranks, near[0] if near else numbers == [1], case.role == "open"), case)
+        limits.setdefault((ranks, near[0] if near else None, numbers == [1], case.role == "open"), case)
     chosen = list(dict.fromkeys([cases[0], *usual, *list(limits.values())[:_MOST_LIMITS]]))
-    rest, room = [case for case in cases if case not in chosen], max(most - len(chosen), 2)
+    rest, room = [case for case in cases if case not in chosen], max(most - len(chosen), 1)
     return chosen + (rest[:1] + rest[:0:-1][:: max(1, len(rest) // room)])[:room]

@@ -1,11 +1,15 @@
 """What a rubric can say about a program."""
 
+import math
+from decimal import Decimal
 from typing import Literal
 
 from pydantic import Field
 
 from ...compare.output import OutputPolicy
 from ...frozen import Frozen
+from ...inputs.default_inputs import Sites
+from ...inputs.wording import Bounds
 from ..context import Context
 from ..solution.settings import Scripts
 
@@ -19,8 +23,16 @@ class ProgramSettings(Frozen):
     """The solution's variables whose values each student makes up."""
     asks: bool = False
     """The program must ask for its values. Otherwise it may also set them itself."""
+    prints: bool = False
+    """It must print its result. Otherwise one that only keeps it in a variable waits for a person."""
+    lowest: float | None = Field(default=None, allow_inf_nan=False)
+    """The lowest number that is valid input."""
+    highest: float | None = Field(default=None, allow_inf_nan=False)
+    """The highest number that is valid input."""
     validates: Literal["nothing", "numbers", "everything"] = "nothing"
     """The invalid input that must be handled as the solution does: numbers out of range, or letters too."""
+    asks_again: bool = False
+    """After invalid input it must ask again. Otherwise an error message is enough."""
     repeats: bool = False
     """The program must go round again, and stop, when the solution does."""
     uses: tuple[Literal["for", "while"], ...] = ()
@@ -29,6 +41,10 @@ class ProgramSettings(Frozen):
     """How far each number may be off. By default, rounding is forgiven."""
     any_order: bool = False
     """A series may be printed in any order."""
+    open_ends: tuple[float, ...] = ()
+    """Numbers that a series may start or end with, or leave out. Such an answer waits for a person."""
+    ignores_case: bool = False
+    """It must ignore the letter case of its data, as the solution does."""
     same_lines: bool = False
     """A series must be on one line, or on many, as the solution's is."""
     same_rounding: bool = False
@@ -38,4 +54,10 @@ class ProgramSettings(Frozen):
 
     def policy(self, context: Context) -> OutputPolicy:
         prompt = context.question.prompt if context.question else ""
-        return OutputPolicy(prompt, self.tolerance, self.any_order, self.same_lines, self.same_rounding)
+        ends = frozenset(Decimal(str(end)) for end in self.open_ends)
+        return OutputPolicy(prompt, self.tolerance, self.any_order, self.same_lines, self.same_rounding, ends)
+
+    def sites(self, context: Context) -> Sites:
+        low = -math.inf if self.lowest is None else self.lowest
+        high = math.inf if self.highest is None else self.highest
+        return Sites(context.layout, context.question, Bounds(low, high))

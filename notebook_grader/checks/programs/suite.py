@@ -52,6 +52,13 @@ class ProgramCase(Frozen):
         return 1 + max((entry.round for entry in self.entries), default=0)
 
     @property
+    def part(self) -> Literal["valid", "again", "invalid"]:
+        """The part of the points that it counts towards."""
+        return (
+            "again" if self.role == "again" else "invalid" if self.role in ("refused", "invalid") else "valid"
+        )
+
+    @property
     def label(self) -> str:
         return ", ".join([*self.data, *(entry.text for entry in self.entries)])
 
@@ -67,6 +74,8 @@ class ProgramSuite(Frozen):
     """Those that the rubric's `skip` names."""
     prompts: tuple[str, ...] = ()
     """The words of each prompt, with the name of the variable that takes its answer."""
+    words: tuple[str, ...] = ()
+    """The words that it prints as they stand in its code."""
     variables: tuple[Variable, ...] = ()
     asks_again: bool = False
     """The solution goes round again only if the user agrees."""
@@ -75,7 +84,7 @@ class ProgramSuite(Frozen):
     is_random: bool = False
     """The solution draws random numbers, so a right answer may print something else."""
     folds_case: bool = False
-    """The solution ignores the letter case of its data, though the question does not ask for that."""
+    """The solution ignores the letter case of its data."""
     open_limits: tuple[float, ...] = ()
     """Thresholds of the solution that the question does not state. An answer may have chosen others."""
     constants: tuple[str, ...] = ()

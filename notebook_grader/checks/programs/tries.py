@@ -9,6 +9,7 @@ from itertools import groupby
 
 from ...analysis.scopes import DEFINITIONS, bound_anywhere, defined_names, needed_names
 from ...analysis.syntax import first_line_of, parse
+from ...compare.tokens import tokens_in
 from ...inputs.code import called, code_of, literal
 from ...submission.model import Segment
 from ..context import Context
@@ -17,6 +18,7 @@ from ..execution import span
 CONTROL = (ast.For, ast.While, ast.If, ast.IfExp, ast.Match, ast.comprehension)
 _DECLARATIONS = (*DEFINITIONS, ast.Import, ast.ImportFrom)
 _MOST_TRIES = 6
+_LONGEST_TEXT = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +98,13 @@ class Program:
     def numbers(self) -> set[float]:
         return {number for number in map(literal, self.nodes) if isinstance(number, int | float)}
 
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Those that stand in its `print` calls, in lower case."""
+        inside = (part for node in self.nodes if called(node) == "print" for part in ast.walk(node))
+        texts = " ".join(text for text in map(literal, inside) if isinstance(text, str))
+        return frozenset(token.text.casefold() for token in tokens_in(texts[:_LONGEST_TEXT]) if token.is_word)
+
     @property
     def has_control(self) -> bool:
         return any(isinstance(node, CONTROL) for node in self.nodes)
@@ -116,6 +125,10 @@ class Program:
     @property
     def folds_case(self) -> bool:
         return any(called(node) in ("lower", "upper", "casefold") for node in self.nodes)
+
+    def uses(self, loop: str) -> bool:
+        kinds = (ast.For, ast.comprehension) if loop == "for" else ast.While
+        return any(isinstance(node, kinds) for node in self.nodes)
 
     def asks(self, context: Context) -> bool:
         return code_of(context.layout.segments).may_ask(self.nodes)

@@ -1,96 +1,45 @@
 """Finds the try of an answer, and the way of giving it the cases, that agrees best with the solution."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property
 from itertools import product
-from statistics import fmean
 
 from ...compare.likeness import Likeness
-from ...compare.output import OutputPolicy
 from ...compare.printed.reading import RUNS_TO_TELL
-from ...inputs.code import called
-from ...inputs.default_inputs import Sites
+from ...inputs.code import called, code_of
 from ...runner.steps import Prompt
 from ..context import Context
-from . import demands
-from .data import slots_of
+from ..reporting.environment import undefined_name
+from .data import read_literal, slots_of
+from .fairness import is_stated, numbers_of, thresholds_of
 from .judging import Judged, judge_plays
 from .menus import with_own_menu
 from .pairing import Pairing, pairings
 from .playing import Play, Player, Script
+from .settings import ProgramSettings
 from .suite import ProgramCase, ProgramSuite
-from .tries import Program, tries_of
+from .trial import Trial
+from .tries import CONTROL, Program, tries_of
 from .typist import knows_any, variable_of
+from .variations import at_own_limits, collections_like
 
 _PROBES = 6
-_WEIGHTS = {"valid": 3, "again": 1, "invalid": 1}
-_PARTS = {
-    "usual": "valid",
-    "edge": "valid",
-    "open": "valid",
-    "again": "again",
-    "refused": "invalid",
-    "invalid": "invalid",
-}
-_MOST_IF_FAILING = 0.75
-_NEAR_MISS = 0.5
-_WITHOUT_ASKING = 0.5
 _FLOOD = 5000
+_MOST_RESCALED = 4
+_DEPEND_ON_VALUES = ("UnboundLocalError", "KeyError", "IndexError", "ValueError", "ZeroDivisionError")
 
-
-@dataclass(frozen=True)
-class Trial:
-    """How one try did on the cases."""
-
-    program: Program
-    judged: tuple[Judged, ...]
-    asks: bool = True
-    """False if the solution reads input and the try does not."""
-    doubt: str | None = None
-    """Why its differences from the solution prove nothing."""
-
-    @cached_property
-    def wrong(self) -> list[Judged]:
-        is_sure = [each for each in self.judged if not self.doubt or each.play.crash]
-        return [each for each in is_sure if each.likeness == "different"]
-
-    @cached_property
-    def unclear(self) -> list[Judged]:
-        """A dialogue that cannot be followed on an unusual case is no reason to wait for a person."""
-        open_cases = [each for each in self.judged if each.likeness != "same" and each not in self.wrong]
-        return [each for each in open_cases if each.case.role == "usual" or not each.is_out_of_step]
-
-    @cached_property
-    def share(self) -> float | None:
-        """From 0 to 1, or None if a person must judge. Kinds of case count, not their number."""
-        if self.asks and len(self.unclear) > 2 * sum(_PARTS[e.case.role] == "valid" for e in self.wrong):
-            return None
-        parts: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
-        for each in self.judged:
-            if (each.likeness == "same" and each.case.role != "open") or each in self.wrong or not self.asks:
-                credit = 1 if each.likeness == "same" else _NEAR_MISS * each.is_near
-                parts[_PARTS[each.case.role]][each.case.kind].append(credit)
-        shares = {part: fmean(map(fmean, kinds.values())) for part, kinds in parts.items()}
-        if not shares.get("valid"):
-            return 0
-        share = fmean(list(shares.values()), [_WEIGHTS[part] for part in shares])
-        return (min(share, _MOST_IF_FAILING) if self.wrong else share) * (1 if self.asks else _WITHOUT_ASKING)
-
-    @property
-    def agreeing(self) -> float:
-        return fmean(each.likeness == "same" for each in self.judged) if self.judged else 0
+Replies = Callable[[tuple[ProgramCase, ...]], Sequence[ProgramCase]]
+"""Gives more cases the solution's replies."""
 
 
 def best_trial(
-    context: Context, suite: ProgramSuite, policy: OutputPolicy, *, must_ask: bool
+    context: Context, suite: ProgramSuite, settings: ProgramSettings, replies: Replies | None
 ) -> Trial | None:
     """The last try that is right, else the one that comes closest. None if there is no code to run."""
     trials: list[Trial] = []
-    for program in tries_of(context):
-        trial = trial_of(context, program, suite, policy, must_ask=must_ask)
+    for program in sorted(tries_of(context), key=lambda program: not all(map(program.uses, settings.uses))):
+        trial = _Trier(context, program, suite, settings, replies).trial()
         # Several tries that are run as one ask for their input several times.
         is_several = bool(trials) and any(
             each.play.typist.made_up for each in trial.judged if each.case.role == "usual"
@@ -108,20 +57,53 @@ def _rank(trial: Trial) -> float:
     return 0.01 if any(each.is_out_of_step for each in trial.unclear) else 0.99
 
 
-def trial_of(
-    context: Context, program: Program, suite: ProgramSuite, policy: OutputPolicy, *, must_ask: bool
-) -> Trial:
-    player = Player(context, program, Sites(context.layout, context.question))
-    return _Trier(context, player, suite, policy).trial(must_ask=must_ask)
+def trial_of(context: Context, program: Program, suite: ProgramSuite, settings: ProgramSettings) -> Trial:
+    return _Trier(context, program, suite, settings.model_copy(update={"asks": False}), None).trial()
 
 
 class _Trier:
-    def __init__(self, context: Context, player: Player, suite: ProgramSuite, policy: OutputPolicy) -> None:
-        self._context, self._player, self._suite, self._policy = context, player, suite, policy
-        self._program = player.program
+    def __init__(
+        self,
+        context: Context,
+        program: Program,
+        suite: ProgramSuite,
+        settings: ProgramSettings,
+        replies: Replies | None,
+    ) -> None:
+        self._context, self._program, self._suite, self._settings = context, program, suite, settings
+        self._replies, self._policy = (
+            replies,
+            replace(settings.policy(context), written=(program.words, frozenset(suite.words))),
+        )
+        self._player = Player(context, program, settings.sites(context))
         self._is_slow = False
 
-    def trial(self, *, must_ask: bool) -> Trial:
+    def trial(self) -> Trial:
+        found = self._on_the_cases()
+        return (found.share is None and self._on_its_own_data()) or found
+
+    def _on_its_own_data(self) -> Trial | None:
+        """Its code may suit only data of the build that it made up, so the solution is given that."""
+        first, slots = self._suite.cases[0], slots_of(self._program)
+        values = list(map(read_literal, first.data))
+        is_free = all(variable.is_free for variable in self._suite.variables)
+        fits = [[slot for slot in slots if slot.is_like(value)] for value in values]
+        if not (
+            self._replies
+            and is_free
+            and all(fits)
+            and any(isinstance(v, list | tuple | dict) for v in values)
+        ):
+            return None
+        own = [each[0] for each in fits]
+        rows = zip(*([slot.value, *collections_like(slot.value, self._policy)] for slot in own), strict=True)
+        cases = self._replies(tuple(first.model_copy(update={"data": tuple(map(repr, row))}) for row in rows))
+        scripts = [Pairing(dict(enumerate(own))).script(case) for case in cases if any(case.prints)]
+        found = Trial(self._program, self._judge(self._play(scripts)))
+        return found if found.agreeing == 1 else None
+
+    def _on_the_cases(self) -> Trial:
+        must_ask = self._settings.asks
         suite, first = self._suite, self._suite.cases[0]
         (opening,) = self._play([Script(first, first.entries)])
         as_written, prompts = Trial(self._program, self._judge([opening])), self._prompts(opening)
@@ -148,17 +130,40 @@ class _Trier:
             is_free = any(variable.is_free for variable in suite.variables) and any(opening.prints)
             doubt = "Its data is not the solution's." if is_free else self._doubt(Pairing(), (), prompts)
             return Trial(self._program, self._judge([opening, *self._play(same)]), doubt=doubt)
-        cases = [case for case in suite.cases if not has_own_values or _PARTS[case.role] == "valid"]
+        cases = [case for case in suite.cases if not has_own_values or case.part == "valid"]
         pairing, judged = self._best_of(ways, cases, opening)
         asks = not (has_own_values and must_ask) or self._reuses_input(pairing)
         doubt = self._doubt(pairing, judged, prompts) or self._other_unit(pairing, judged)
+        if not doubt and all(each.likeness == "same" for each in judged):
+            judged += self._failed_at_own_limits(pairing, judged)
         return Trial(self._program, judged, asks, doubt)
+
+    def _failed_at_own_limits(self, pairing: Pairing, judged: Sequence[Judged]) -> tuple[Judged, ...]:
+        """Numbers that only the answer compares with may hide a branch that no case reaches."""
+        reached = {number for case in self._suite.cases for number in numbers_of(case)}
+        limits = {n for n in self._own_limits() if n not in reached}
+        cases = tuple(at_own_limits(self._suite.cases, limits))
+        if not cases or not self._replies or self._suite.open_limits:
+            return ()
+        known, plays = (
+            [each.play for each in judged],
+            self._play(list(map(pairing.script, self._replies(cases)))),
+        )
+        # In words that it uses nowhere else, it may be turning the number down.
+        wordings = {play.wording for play in known if any(play.prints)}
+        plays = [play for play in plays if play.crash or (any(play.prints) and play.wording in wordings)]
+        return tuple(
+            e for e in self._judge([*known, *plays]) if e.play in plays and e.likeness == "different"
+        )
+
+    def _own_limits(self) -> list[Decimal]:
+        limits = thresholds_of(self._program, code_of(self._context.layout.segments))
+        return [n for n in limits if abs(n) > 2]
 
     def _shows_nothing(self, opening: Play) -> bool:
         """It keeps its result in a variable, which may be all that the question wants."""
         prints = any(opening.prints) or any(called(node) == "print" for node in self._program.nodes)
-        is_demanded = not self._policy.prompt or demands.SHOWS.search(self._policy.prompt)
-        return self._program.computes and not (prints or is_demanded or opening.crash)
+        return self._program.computes and not (prints or self._settings.prints or opening.crash)
 
     def _reuses_input(self, pairing: Pairing) -> bool:
         """It works on what an earlier answer in the same cell asked for."""
@@ -175,7 +180,7 @@ class _Trier:
             return Trial(self._program, self._judge([*known, *self._play(scripts[len(known) :])]))
 
         chosen, best = ways[0], run(ways[0], cases)
-        valid = [each for each in best.judged if _PARTS[each.case.role] == "valid"]
+        valid = [each for each in best.judged if each.case.part == "valid"]
         if all(each.likeness == "same" for each in valid):
             return chosen, best.judged
         sites = opening.typist.sites_seen
@@ -196,11 +201,15 @@ class _Trier:
     def _doubt(self, pairing: Pairing, judged: Sequence[Judged], prompts: Sequence[Prompt]) -> str | None:
         if self._suite.is_random:
             return "The program draws random numbers."
-        if self._suite.folds_case and not self._program.folds_case:
+        if self._suite.folds_case and not (self._program.folds_case or self._settings.ignores_case):
             return "The question does not say whether letter case counts."
         known = self._program.numbers
         if unknown := [n for n in self._suite.open_limits if known.isdisjoint({n - 1, n, n + 1})]:
             return f"The question does not state the solution's limit of {unknown[0]:g}."
+        shared = self._suite.open_limits
+        unstated = [n for n in self._own_limits() if not is_stated(n, self._policy)] if shared else []
+        if own := [n for n in unstated if all(abs(float(n) - limit) > 1 for limit in shared)]:
+            return f"The question states no limits, and the solution has none at {own[0]}."
         choices = [e.text for case in self._suite.cases for e in case.entries if e.kind == "choice"]
         sites = [site for site in map(self._player.sites.of, prompts) if site.options.menu]
         if (
@@ -211,8 +220,8 @@ class _Trier:
         ):
             return "It offers other choices than the solution."
         if pairing.slots and not any(e.likeness == "same" and e.case.role == "usual" for e in judged):
-            own = [s for s in slots_of(self._program) if s.name not in {slot.name for slot in pairing.slots}]
-            if any(isinstance(s.value, int | float) and not self._policy.states(s.value) for s in own):
+            rest = [s for s in slots_of(self._program) if s.name not in {slot.name for slot in pairing.slots}]
+            if any(isinstance(s.value, int | float) and not self._policy.states(s.value) for s in rest):
                 return "It has data that the solution does not."
         return None
 
@@ -223,11 +232,10 @@ class _Trier:
             return None
         cases = [each.case for each in usual[:RUNS_TO_TELL]]
         numbers = dict.fromkeys(entry.slot for entry in cases[0].entries if entry.kind == "number")
-        rates = [slot for slot in numbers if demands.RATE.search(self._suite.prompts[slot])]
-        for slot, factor in product(rates, ("0.01", "100")):
+        for slot, factor in product(numbers if 1 < len(numbers) <= _MOST_RESCALED else (), ("0.01", "100")):
             scripts = [pairing.script(case).scaled(slot, Decimal(factor)) for case in cases]
             if Trial(self._program, self._judge(self._play(scripts))).agreeing == 1:
-                return "It takes a rate as a percentage where the solution takes a fraction, or the reverse."
+                return "It takes a number in another unit, such as a percentage for a fraction."
         return None
 
     def _prompts(self, play: Play) -> list[Prompt]:
@@ -241,13 +249,32 @@ class _Trier:
         return list({self._player.sites.of(prompt): prompt for prompt in asking}.values())
 
     def _judge(self, plays: Sequence[Play]) -> tuple[Judged, ...]:
-        judged = judge_plays(plays, self._suite, self._policy)
+        # Too few runs cannot tell an answer's results from the way it shows its own data.
+        is_thin = len(self._suite.cases) < RUNS_TO_TELL and any(v.is_free for v in self._suite.variables)
+        judged = judge_plays(plays, self._suite, self._policy, must_ask_again=self._settings.asks_again)
+        judged = [
+            replace(each, is_vague=True)
+            if (is_thin and each.play.script.data) or self._may_suit_other_input(each.play)
+            else each
+            for each in judged
+        ]
         says = {play.prints for play in plays if not play.crash}
         if len(says) == 1 < len({play.case.prints for play in plays if not play.crash}) and len(plays) > 2:
             # One reply for everything is right only by chance.
             wrong = next((each for each in judged if each.likeness != "same"), None)
             return tuple(replace(wrong) if wrong and each.likeness == "same" else each for each in judged)
         return tuple(judged)
+
+    def _may_suit_other_input(self, play: Play) -> bool:
+        """It crashes in a way that depends on its values, and was saved as having run on the student's."""
+        crash, script = play.crash, play.script
+        if not (crash and crash.error and (script.entries or script.data)):
+            return False
+        is_unset = any(
+            undefined_name(crash) in s.binds and isinstance(s.node, CONTROL) for s in self._program.statements
+        )
+        has_run = all(segment.cell in self._context.layout.ran_cleanly for segment in self._program.segments)
+        return has_run and (is_unset or crash.error.type in _DEPEND_ON_VALUES)
 
     def _play(self, scripts: Sequence[Script]) -> list[Play]:
         """Counting lines stops an endless loop at once. A usual case that is only slow gets the full time."""

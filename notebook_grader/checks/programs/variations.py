@@ -3,9 +3,10 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
-from itertools import product
+from itertools import cycle, islice, product
 from random import Random
 
+from ...compare.output import OutputPolicy
 from ...compare.tokens import numbers_in
 from ...inputs.candidates import Asked, as_typed, candidates
 from ...inputs.code import code_of
@@ -13,7 +14,8 @@ from ...inputs.default_inputs import Site
 from ...inputs.flow import use_of
 from ...inputs.word_lists import closed_list
 from ..context import Context
-from .data import Slot
+from .data import Slot, read_literal, records_of
+from .fairness import numbers_of
 from .suite import ProgramCase, TypedLine
 
 # Exercises single these out: squares, primes, palindromes, leap years and sums of powers.
@@ -22,6 +24,9 @@ _SWEEP = (*range(1, 13), *_NOTABLE)
 _WIDE_RANGES = (("10", "50"), ("100", "500"), ("1", "160"))
 _RANDOM_ROWS = 16
 _MOST_NUMBERS = 6
+_LONG = 1000
+_DRAWN = 120
+_MOST_OWN = 12
 
 
 def other_entries(
@@ -106,13 +111,82 @@ def _like(slot: Slot, solution: Context, *, is_alone: bool) -> list[object]:
         use.kind, use.computed = "int", True
         near = [_near(str(slot.value), random) for _ in range(4)]
         texts = [*near, *candidates(use, Asked()).tipping, *as_typed([0, -slot.value, *(_SWEEP * is_alone)])]
+        # A year or a ticket number keeps its number of digits.
+        digits = len(str(slot.value)) if type(slot.value) is int and slot.value >= _LONG else 0
+        texts = [t for t in texts if len(t) == digits or not digits or float(t) in use.thresholds]
         return [float(text) if "." in text else int(text) for text in texts]
     if isinstance(slot.value, str):
         words = [word for word in use.equals if isinstance(word, str)]
-        return [*(closed_list(words) or words or candidates(use, Asked(slot.name)).usual)]
-    if isinstance(slot.value, list | tuple) and not isinstance(slot.value[0], dict) and is_alone:
-        return [slot.value[::-1], slot.value[1:] or slot.value]
-    return []
+        known = closed_list(words) or [*words, *["absent"] * bool(words and use.rivals)]
+        return [*(known or candidates(use, Asked(slot.name)).usual)]
+    prompt = solution.question.prompt if solution.question else ""
+    return (
+        collections_like(slot.value, OutputPolicy(prompt)) if is_alone and not records_of(slot.value) else []
+    )
+
+
+def collections_like(value: object, policy: OutputPolicy) -> list[object]:
+    """Backwards with other whole numbers, and without its first item unless the question gives its length."""
+    if not isinstance(value, list | tuple | dict):
+        return [value, value]
+    items = list(value.items() if isinstance(value, dict) else enumerate(value))
+    others = [(key, abs(item - 1) if type(item) is int else item) for key, item in items[::-1]]
+    rows = others, items[1:] + items[: policy.states(len(items)) or len(items) < 3]
+    return [dict(row) if isinstance(value, dict) else type(value)(item for _, item in row) for row in rows]
+
+
+def drawn(
+    cases: Sequence[ProgramCase], sites: Sequence[Site], slots: Sequence[Slot], solution: Context
+) -> Iterator[ProgramCase]:
+    """Many cases like the usual ones, with numbers near their own or a threshold, and with related words."""
+    random, usual = Random("drawn"), [case for case in cases if case.role == "usual"]
+    others = [_like(slot, solution, is_alone=False) for slot in slots]
+    for case in islice(cycle(usual), _DRAWN):
+        texts: dict[int, str] = {}
+        for position, entry in enumerate(case.entries):
+            site = sites[entry.slot]
+            if entry.kind == "number" and not (site.use.counts and case.entries[1:]):
+                limit = random.choice(site.options.tipping or [entry.text])
+                text = random.choice([_near(entry.text, random), limit, _near(limit, random)])
+                texts[position] = text if _holds(site, float(text)) else entry.text
+            elif entry.kind == "text" and entry.text.isalpha():
+                word = random.choice([each.text for each in case.entries if each.kind == "text"])
+                texts[position] = random.choice([entry.text, word[1:] + word[0], word + word[-2::-1]])
+        data = (repr(_redrawn(slot.value, like, random)) for slot, like in zip(slots, others, strict=True))
+        yield _with(case, texts).model_copy(update={"data": tuple(data)})
+
+
+def _redrawn(value: object, others: Sequence[object], random: Random) -> object:
+    if isinstance(value, list | tuple) and all(type(item) is int for item in value):
+        return type(value)(random.randint(min(value), max(value)) for _ in value)
+    if type(value) is int and value >= _LONG:
+        return random.randrange(low := 10 ** (len(str(value)) - 1), 10 * low)
+    if isinstance(value, int | float) and random.random() < 0.5:
+        return type(value)(_near(str(value), random))
+    return random.choice([value, *others])
+
+
+def at_own_limits(cases: Sequence[ProgramCase], limits: Collection[Decimal]) -> list[ProgramCase]:
+    """The first case with a number on each side of an answer's own limits, within the range of `cases`."""
+    first, found = cases[0], []
+    alike = [case for case in cases if case.role in ("usual", "edge") and _kinds(case) == _kinds(first)]
+    columns = zip(*([*case.data, *(entry.text for entry in case.entries)] for case in alike), strict=True)
+    for position, column in enumerate(columns):
+        values = list(map(read_literal, column))
+        if _kinds(first)[position] not in ("data", "number") or not all(
+            type(v) in (int, float) for v in values
+        ):
+            continue
+        for number in (int(limit) + step for limit in sorted(limits) for step in (0, 1, -1)):
+            if max(min(values), 2) < number < max(values) and number not in (*values, *numbers_of(first)):
+                case = _with(first, {position - len(first.data): str(number)})
+                data = (str(number) if n == position else text for n, text in enumerate(first.data))
+                found.append(case.model_copy(update={"data": tuple(data), "kind": -1}))
+    return list(dict.fromkeys(found))[:_MOST_OWN]
+
+
+def _kinds(case: ProgramCase) -> list[str]:
+    return ["data"] * len(case.data) + [entry.kind for entry in case.entries]
 
 
 def invalid_entries(

@@ -10,7 +10,7 @@ from statistics import median_low
 from typing import Any
 
 from ...compare.likeness import Likeness
-from ...compare.output import OutputPair, OutputPolicy, compare_outputs
+from ...compare.output import OutputPair, OutputPolicy, compare_outputs, open_ends_in
 from ...compare.policy import Comparison, Policy
 from ...compare.show import show
 from ...compare.values import compare_values
@@ -52,7 +52,12 @@ class Judge:
         texts = [item for item in judged if item.text is not None]
         pairs = [OutputPair(item.text or "", _expected_text(item.case), _given(item.case)) for item in texts]
         any_order = any(item.case.any_order for item in texts) or self.settings.any_order
-        policy = OutputPolicy(prompt=self.prompt, tolerance=self.settings.tolerance, any_order=any_order)
+        policy = OutputPolicy(
+            prompt=self.prompt,
+            tolerance=self.settings.tolerance,
+            any_order=any_order,
+            open_ends=open_ends_in(self.prompt),
+        )
         settled = {
             item.case: self._by_text(item, found.likeness, found.problem)
             for item, found in zip(texts, compare_outputs(pairs, policy) if pairs else (), strict=True)

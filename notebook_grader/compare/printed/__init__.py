@@ -1,3 +1,14 @@
 """The parts of the printed-text comparator. Import it from `compare.output`."""
 
-__all__ = ["dialogue", "pairs", "phrases", "pictures", "reading", "records", "results", "series", "verdicts"]
+__all__ = [
+    "dialogue",
+    "notations",
+    "pairs",
+    "phrases",
+    "pictures",
+    "reading",
+    "records",
+    "results",
+    "series",
+    "verdicts",
+]

@@ -14,6 +14,20 @@ _LABEL_OR_MARKS = re.compile(
 _BETWEEN = re.compile(r"\b(?:between|entre|zwischen|tra|между) \S+ \w{1,3} \S+", re.IGNORECASE)
 _SETTLES_BOUNDS = re.compile(r"in[ck]lu|ex[ck]lu|einschlie|включ", re.IGNORECASE)
 _NAMES_A_START = re.compile(r"\b(?:[01]|one|zero|um|uno|cero|natura\w+|positi\w+)\b", re.IGNORECASE)
+_CONTINENTAL = re.compile(r"(?<![\d.,])(?:[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?|\d+,\d+)(?![.,]?\d)")
+_TO_POINTS = str.maketrans(",", ".", ".")
+
+
+def with_decimal_points(text: str) -> str:
+    """`1.250,5` as `1250.5`."""
+    return _CONTINENTAL.sub(lambda found: found[0].translate(_TO_POINTS), text)
+
+
+def open_ends_in(prompt: str) -> frozenset[Decimal]:
+    """The bounds of a "between" that does not say whether they belong, and 0 and 1 if no start is named."""
+    phrases = [] if _SETTLES_BOUNDS.search(prompt) else _BETWEEN.findall(prompt)
+    starts = "" if not prompt or _NAMES_A_START.search(OutputPolicy(prompt).body) else "0 1"
+    return frozenset(number.value for phrase in (*phrases, starts) for number in numbers_in(phrase))
 
 
 @dataclass(frozen=True)
@@ -40,21 +54,15 @@ class OutputPolicy:
     """A series must be broken into lines as the solution's is."""
     same_rounding: bool = False
     """Numbers must be rounded as the solution's are."""
+    open_ends: frozenset[Decimal] = frozenset()
+    """Numbers that a series may start or end with, or leave out."""
+    written: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())
+    """Words that stand in the answer's code, and in the solution's. They are not made from the input."""
 
     @cached_property
     def _stated(self) -> frozenset[object]:
-        return frozenset(t.number.value if t.number else t.text.casefold() for t in tokens_in(self.prompt))
-
-    @cached_property
-    def open_bounds(self) -> frozenset[Decimal]:
-        """The bounds of "between 10 and 20", unless the question says whether they belong."""
-        phrases = [] if _SETTLES_BOUNDS.search(self.prompt) else _BETWEEN.findall(self.prompt)
-        return frozenset(number.value for phrase in phrases for number in numbers_in(phrase))
-
-    @cached_property
-    def fixes_start(self) -> bool:
-        """Whether the question says if counting starts at 0 or at 1."""
-        return not self.prompt or bool(_NAMES_A_START.search(self.body))
+        tokens = tokens_in(f"{self.prompt}\n{with_decimal_points(self.prompt)}")
+        return frozenset(token.number.value if token.number else token.text.casefold() for token in tokens)
 
     @cached_property
     def body(self) -> str:
@@ -74,6 +82,8 @@ class OutputComparison:
     """Follows the name of what was run: "does not print 30"."""
     is_near: bool = False
     """It is wrong, but most of it is right, as when a loop stops one short."""
+    is_vague: bool = False
+    """Something is missing or extra, but nothing stands in the place of what is expected."""
 
 
 SAME = OutputComparison("same")

@@ -89,13 +89,17 @@ def word_of(token: Token) -> str:
     return token.text if len(token.text) == 1 else token.text.casefold()
 
 
-def read(texts: Sequence[str], pairs: Sequence[OutputPair]) -> list[Reply]:
+def read(
+    texts: Sequence[str], pairs: Sequence[OutputPair], written: frozenset[str] = frozenset()
+) -> list[Reply]:
     """A word is a value if, wherever it is printed, it is in the input or is made of the input's letters."""
-    return _read(tuple(texts), tuple((pair.given, pair.choices) for pair in pairs))
+    return _read(tuple(texts), tuple((pair.given, pair.choices) for pair in pairs), written)
 
 
 @lru_cache(maxsize=256)  # The solution's side is the same for a whole class.
-def _read(texts: tuple[str, ...], inputs: tuple[tuple[tuple[str, ...], ...], ...]) -> list[Reply]:
+def _read(
+    texts: tuple[str, ...], inputs: tuple[tuple[tuple[str, ...], ...], ...], written: frozenset[str]
+) -> list[Reply]:
     texts = tuple(text.replace("+0j)", ")").replace("-0j)", ")") for text in texts)  # Real, from cmath.
     if not any(_GLUED.search(text) for given, _ in inputs for text in given):
         texts = tuple(_GLUED.sub(" ", text) for text in texts)
@@ -108,6 +112,7 @@ def _read(texts: tuple[str, ...], inputs: tuple[tuple[tuple[str, ...], ...], ...
         known = {folded(key) for each in own for key in each}
         words = {word_of(token) for line in set(lines) for token in _tokens(line) if token.is_word}
         wording |= {w for w in words if w.casefold() not in known and not set(w.casefold()) <= letters}
+        wording |= {w for w in words & written if len(w) > 1 and w not in map(str.casefold, given)}
     replies, fixed = [], frozenset(wording)
     for lines, (_, choices), own in zip(runs, inputs, keys, strict=True):
         chosen = frozenset(folded(key) for choice in choices for key in _keys(choice))

@@ -18,8 +18,8 @@ def compare_results(
 ) -> list[OutputComparison | None]:
     """None for a run whose answer is in its words alone."""
     ours, theirs = results_of(got), results_of(expected)
-    if not any(theirs) and len({reply.words for reply in expected}) == 1:  # As in "Hello, Ann".
-        return [_compare_echo(*pair, policy) for pair in zip(got, expected, strict=True)]
+    if not any(theirs) and len({reply.words for reply in expected}) == 1:
+        return [_compare_fixed(*pair, policy) for pair in zip(got, expected, strict=True)]
     wording = _part_of_wording(expected, theirs)
     picks = len(expected) >= RUNS_TO_TELL and all(
         value.number
@@ -51,6 +51,14 @@ def _part_of_wording(expected: Sequence[Reply], results: Sequence[Sequence[Token
     return [is_fixed and all(value.number for value in values) for values in results]
 
 
+def _compare_fixed(got: Reply, expected: Reply, policy: OutputPolicy) -> OutputComparison | None:
+    """For output that is the same on every input, apart from the input itself: "Hello, Ann"."""
+    numbers = [value for value in expected.values if value.number and not expected.is_given(value)]
+    found = _compare_numbers(got.values, numbers, got, expected, policy, 1) if numbers else None
+    echo = _compare_echo(got, expected, policy)
+    return worst(found, echo) if found and echo else found or echo
+
+
 def _compare_echo(got: Reply, expected: Reply, policy: OutputPolicy) -> OutputComparison | None:
     """A value that the question has too, such as the item to look for, may be the solution's wording."""
     echoes = [token for line in expected.lines for token in line.tokens if expected.is_given(token)]
@@ -58,7 +66,7 @@ def _compare_echo(got: Reply, expected: Reply, policy: OutputPolicy) -> OutputCo
     printed = {folded(key_of(token)) for line in got.lines for token in line.tokens}
     missing = next((value for value in wanted if folded(key_of(value)) not in printed), None)
     if missing:
-        return OutputComparison("different", f"does not print {shown(missing)}")
+        return OutputComparison("different", f"does not print {shown(missing)}", is_vague=True)
     return SAME if echoes and all(folded(key_of(token)) in printed for token in echoes) else None
 
 
@@ -115,7 +123,9 @@ def _compare_numbers(
         return OutputComparison(
             "different", f"prints {shown(spare[-1])} where {shown(value)} is expected", is_near
         )
-    return OutputComparison("different" if needed else "unclear", f"does not print {shown(value)}", is_near)
+    problem = f"does not print {shown(value)}"
+    counts = {sum(bool(each.number) for each in reply.values) for reply in (got, expected)}
+    return OutputComparison("different" if needed else "unclear", problem, is_near, is_vague=len(counts) > 1)
 
 
 def _is_needed(

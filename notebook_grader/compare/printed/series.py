@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..tokens import Token
 from .pairs import SAME, OutputComparison, OutputPolicy, worst
-from .reading import Line, Reply, compare_value, key_of, quote, shown
+from .reading import Key, Line, Reply, compare_value, key_of, quote, shown
 from .verdicts import compare_verdicts
 
 _Form = frozenset[str]
@@ -40,6 +40,7 @@ class ReplySeries:
         if self.forms:  # A rarer line among them, such as FizzBuzz, is part of the series too.
             self.forms |= {form for form, runs in tables.items() if max(map(len, runs)) > 1}
         self._spare = {form: _spare_columns(tables[form]) for form in self.forms}
+        self._tables = {form for form in self.forms if form and max(map(len, tables[form])) > 1}
 
     def rows(self, reply: Reply) -> list[Line]:
         """The lines of the series, without separators that follow each of them."""
@@ -50,7 +51,7 @@ class ReplySeries:
         return [line for line in rows if line.values] if is_separator else rows
 
     def items(self, reply: Reply, *, is_solution: bool) -> list[_Item]:
-        """The values in order. Optional are echoes, row numbers and what the student adds in remarks."""
+        """The values in order. Optional are echoes, row numbers, and the student's remarks and working."""
         inside = [n for n, line in enumerate(reply.lines) if line.form in self.forms and line.values]
         items, opening = [], [line.form for line in reply.lines[:9]]
         for n, line in enumerate(reply.lines):
@@ -59,7 +60,10 @@ class ReplySeries:
                 run = set(line.run) if is_alone else ()
                 for column, value in enumerate(line.values):
                     is_aside = bool(run) and value not in run and (reply.is_given(value) or not is_solution)
-                    items.append(_Item(value, n, is_aside or column in self._spare[line.form]))
+                    is_working = (
+                        not is_solution and line.form in self._tables and column < len(line.values) - 1
+                    )
+                    items.append(_Item(value, n, is_aside or is_working or column in self._spare[line.form]))
                 continue
             # In the midst of the series, "skipping 27" says that 27 is left out.
             if (
@@ -146,21 +150,18 @@ def _compare_items(ours: Sequence[_Item], theirs: Sequence[_Item], policy: Outpu
 
 
 def _has_open_ends(ours: Sequence[_Item], theirs: Sequence[_Item], policy: OutputPolicy) -> bool:
-    """They differ only in the bounds of a "between", or in a first 0 or 1 that is not stated."""
-    got, wanted = ([key_of(i.value) for i in items if not i.is_optional] for items in (ours, theirs))
-    if len(got) < 2:
+    """They differ only in a first or last number that the question leaves open."""
+    got, wanted = (tuple(key_of(i.value) for i in items if not i.is_optional) for items in (ours, theirs))
+    if len(got) < 2 or not wanted:
         return False
-    bounds = policy.open_bounds
-    if bounds and [key for key in got if key not in bounds] == [key for key in wanted if key not in bounds]:
-        return True
-    # With a fixed number of terms, the one that starts later also ends later.
-    return any(
-        early[0] in (0, 1)
-        and early[1:] in (late, late[:-1] if early[0] == 0 else late)
-        and not policy.fixes_start
-        for early, late in ((got, wanted), (wanted, got))
-        if early
-    )
+
+    def trimmed(keys: tuple[Key, ...]) -> set[tuple[Key, ...]]:
+        first, last = (int(key in policy.open_ends) for key in (keys[0], keys[-1]))
+        return {keys[start : len(keys) - cut] for start in (0, first) for cut in (0, last)}
+
+    # With a fixed number of terms, the one that starts after 0 also ends later.
+    is_shifted = any(early == (0, *late[:-1]) for early, late in ((got, wanted), (wanted, got)))
+    return bool(trimmed(got) & trimmed(wanted)) or (is_shifted and 0 in policy.open_ends)
 
 
 def _is_built_up(ours: Sequence[_Item], theirs: Sequence[_Item], policy: OutputPolicy) -> bool:

@@ -1,0 +1,45 @@
+"""Other ways to read the numbers that a program prints. An answer is read in the way that suits it best."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import compress, product
+from operator import not_
+
+from .pairs import OutputPair, with_decimal_points
+from .reading import read
+
+_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_MINUS = re.compile(r"(?<![\w)-])-(?=\d)")
+
+
+def other_notations(pairs: Sequence[OutputPair]) -> Iterator[list[OutputPair]]:
+    """With commas for decimal points or between the items of a list, and with words for minus signs."""
+    for side, change in product(("got", "expected"), (with_decimal_points, _as_list)):
+        if (other := _rewritten(pairs, side, change)) != list(pairs):
+            yield other
+    if _words_give_signs(pairs):
+        yield _rewritten(_rewritten(pairs, "got", _unsigned), "expected", _unsigned)
+
+
+def _rewritten(pairs: Sequence[OutputPair], side: str, change: Callable[[str], str]) -> list[OutputPair]:
+    return [replace(pair, **{side: change(getattr(pair, side))}) for pair in pairs]  # type: ignore[arg-type]
+
+
+def _as_list(text: str) -> str:
+    return _COMMA.sub(", ", text)
+
+
+def _unsigned(text: str) -> str:
+    return _MINUS.sub("", text)
+
+
+def _words_give_signs(pairs: Sequence[OutputPair]) -> bool:
+    """Where one prints -5 the other prints "loss 5", in words that it uses for no other result."""
+    flipped = [len(_MINUS.findall(pair.got)) != len(_MINUS.findall(pair.expected)) for pair in pairs]
+    if all(flipped) or not any(flipped):
+        return False
+    sides = [pair.got for pair in pairs], [pair.expected for pair in pairs]
+    unsigned = min(sides, key=lambda texts: len(_MINUS.findall(" ".join(texts))))
+    words = [reply.words for reply in read(unsigned, pairs)]
+    return set(compress(words, flipped)).isdisjoint(compress(words, map(not_, flipped)))
