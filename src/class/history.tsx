@@ -4,7 +4,7 @@ import type { Action } from '../api/schema';
 import { useQuestionTitle } from '../results/question';
 import { useTrans } from '../translation';
 import { ActionButton, Empty, LinkButton } from '../widgets/controls';
-import { useAttempt, useNames, useRead } from './hooks';
+import { useNames, useReadAndChange } from './hooks';
 import type { ClassModel } from './model';
 import type { IPageProps } from './props';
 import { Reading, SaveProblem } from './reading';
@@ -17,7 +17,6 @@ export function History({ model, covered }: IPageProps) {
   const nameOf = useNames(model);
   const questionTitle = useQuestionTitle();
   const [most, setMost] = useState(PAGE);
-  const { busy, problem: refusal, attempt } = useAttempt();
   const read = useCallback(
     ({ client, params }: ClassModel) =>
       client.send(api =>
@@ -25,7 +24,7 @@ export function History({ model, covered }: IPageProps) {
       ),
     [most]
   );
-  const { value, problem, retry } = useRead(model, read, covered);
+  const { value, problem, retry, busy, refusal, change } = useReadAndChange(model, read, covered);
   if (!value) {
     return <Reading problem={problem} onRetry={retry} />;
   }
@@ -37,13 +36,8 @@ export function History({ model, covered }: IPageProps) {
     );
   }
 
-  async function undo(action: number): Promise<void> {
-    const { client, params } = model;
-    await attempt(() =>
-      client.send(api => api.POST('/classes/{id}/undo', { params, body: { action } }))
-    );
-    await model.refresh();
-  }
+  const undo = (action: number) =>
+    change(api => api.POST('/classes/{id}/undo', { params: model.params, body: { action } }));
   const whom = ({ students }: Action) =>
     students.length > 2
       ? trans.__('%1 students', students.length)
@@ -57,7 +51,7 @@ export function History({ model, covered }: IPageProps) {
   ];
   return (
     <div className="jp-grader-Page">
-      <SaveProblem problem={refusal && model.concealed(refusal)} />
+      <SaveProblem problem={refusal} />
       <table className="jp-grader-List">
         <thead>
           <tr>

@@ -1,7 +1,7 @@
 import type { ISignal } from '@lumino/signaling';
 import { useEffect, useReducer, useState } from 'react';
 
-import { problemOf } from '../api/client';
+import { type GraderClient, problemOf } from '../api/client';
 import type { Problem, Row } from '../api/schema';
 import { useTrans } from '../translation';
 import type { ClassModel } from './model';
@@ -52,6 +52,21 @@ export function useAttempt() {
     return !problem;
   }
   return { ...state, attempt };
+}
+
+/** Reads as `useRead` does. `change` makes a request and reads again, with any `refusal` kept to show. */
+export function useReadAndChange<T>(
+  model: ClassModel,
+  read: (model: ClassModel) => Promise<T>,
+  paused: boolean
+) {
+  const { busy, problem, attempt } = useAttempt();
+  async function change(request: Parameters<GraderClient['send']>[0]): Promise<void> {
+    await attempt(() => model.client.send(request));
+    await model.refresh();
+  }
+  const refusal = problem && model.concealed(problem);
+  return { ...useRead(model, read, paused), busy, refusal, change };
 }
 
 /** How a student is named: by a code while names are hidden. */

@@ -5,7 +5,7 @@ import { useQuestionTitle } from '../results/question';
 import { formatNumber } from '../results/score';
 import { useTrans } from '../translation';
 import { ActionButton, Badge, Empty } from '../widgets/controls';
-import { useAttempt, useRead } from './hooks';
+import { useReadAndChange } from './hooks';
 import { TextField } from './inline-form';
 import type { ClassModel } from './model';
 import type { IPageProps } from './props';
@@ -19,8 +19,7 @@ export function Team({ model, covered }: IPageProps) {
   const trans = useTrans();
   const questionTitle = useQuestionTitle();
   const [names, setNames] = useState(model.me);
-  const { problem: refusal, attempt } = useAttempt();
-  const { value, problem, retry } = useRead(model, readTeam, covered);
+  const { value, problem, retry, refusal, change } = useReadAndChange(model, readTeam, covered);
   if (!value) {
     return <Reading problem={problem} onRetry={retry} />;
   }
@@ -32,13 +31,10 @@ export function Team({ model, covered }: IPageProps) {
     );
   }
 
-  async function share(body: ShareRequest): Promise<void> {
-    const { client, params, me } = model;
+  function share(body: ShareRequest): Promise<void> {
+    const { params, me } = model;
     const markers = body.markers.map(name => name.trim() || me);
-    await attempt(() =>
-      client.send(api => api.POST('/classes/{id}/share', { params, body: { ...body, markers } }))
-    );
-    await model.refresh();
+    return change(api => api.POST('/classes/{id}/share', { params, body: { ...body, markers } }));
   }
   function toggle({ question, markers }: QuestionProgress): void {
     const others = markers.filter(each => each !== model.me);
