@@ -65,7 +65,7 @@ def mutate(
         for change in batch:
             outcomes = [findings.outcomes.get(test) for test in tests[change.question]]
             if all(outcome and outcome.score == 100 for outcome in outcomes):
-                found[change.question].survivors.insert(0, _in_words(change.mutant))
+                found[change.question].survivors.insert(0, _in_words(change, handout))
     return found
 
 
@@ -136,6 +136,12 @@ def _impatient(rubric: Rubric, handout: HandoutNotebook, check_runner: CheckRunn
     return rubric.model_copy(update={"limits": limits})
 
 
-def _in_words(mutant: Mutant) -> str:
+def _in_words(change: _Change, handout: HandoutNotebook) -> str:
+    mutant = change.mutant
     before, after = (text.rstrip(":")[:80] for text in (mutant.before, mutant.after))
-    return f"Without `{before}`" if after == "pass" else f"`{after}` in place of `{before}`"
+    if after == "pass":
+        return f"Without `{before}`"
+    line = handout.cells[change.cell].answers[change.answer].split("\n")[mutant.line - 1].strip().rstrip(":")
+    # A lone number or name may stand in many places.
+    where = f", in `{line[:80]}`" if " " not in before and before != line else ""
+    return f"`{after}` in place of `{before}`{where}"

@@ -2,6 +2,7 @@ import React, { useState } from 'react';
 
 import type { DescribedQuestion, DescribedTest, ShownCases } from '../api/schema';
 import { parsePoints } from '../class/session';
+import { plainPrompt } from '../results/prompt';
 import { useQuestionTitle } from '../results/question';
 import { formatNumber } from '../results/score';
 import { useTrans } from '../translation';
@@ -34,7 +35,7 @@ export function QuestionEditor(props: { authoring: Authoring; question: Describe
   };
   const summary = (
     <>
-      <span className="jp-grader-Name" title={question.prompt}>
+      <span className="jp-grader-Name" title={plainPrompt(question.prompt)}>
         {id === null ? trans.__('Outside the questions') : questionTitle(id)}
       </span>
       {question.tests.some(test => test.hidden) && <Badge tone="info">{trans.__('Hidden')}</Badge>}
@@ -50,7 +51,7 @@ export function QuestionEditor(props: { authoring: Authoring; question: Describe
   return (
     <Disclosure className="jp-grader-Drafted" summary={summary}>
       <p className="jp-grader-Drafted-prompt">
-        <Prose text={question.prompt.replace(HEADING, '')} />
+        <Prose text={plainPrompt(question.prompt.replace(HEADING, ''))} />
       </p>
       {points !== null && (
         <TextField label={trans.__('Points')} value={String(points)} onCommit={setPoints} />

@@ -2,6 +2,7 @@ import React, { useEffect, useRef } from 'react';
 
 import type { Marking } from '../api/schema';
 import type { Jump } from '../results/evidence';
+import { plainPrompt } from '../results/prompt';
 import { Flags, QuestionCard, useQuestionTitle } from '../results/question';
 import { ResultView } from '../results/result';
 import { useTrans } from '../translation';
@@ -110,7 +111,7 @@ function StudentsWork({ marker, marking }: { marker: Marker; marking: Marking })
   const trans = useTrans();
   const { work, result, question } = marking;
   const scored = result.questions.filter(each => !question || each.id === question);
-  const prompt = question && scored[0]?.prompt;
+  const prompt = question && plainPrompt(scored[0]?.prompt ?? '');
   const placed = scored.filter(each => question || each.notebook === null);
   return (
     <>

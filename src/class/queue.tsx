@@ -4,7 +4,7 @@ import type { AnswerGroup } from '../api/schema';
 import { useQuestionTitle } from '../results/question';
 import { formatNumber, formatRange } from '../results/score';
 import { useTrans } from '../translation';
-import { Badge, Empty, Notice } from '../widgets/controls';
+import { Badge, Empty, Notice, Prose } from '../widgets/controls';
 import { Grid } from './grid';
 import { useNames, useRead } from './hooks';
 import type { ClassModel } from './model';
@@ -14,6 +14,10 @@ import { Reading } from './reading';
 type Shown = 'open' | 'mine' | 'mistakes' | 'marked';
 
 const TONES = { failed: 'bad', pending: 'info', flagged: 'warn' } as const;
+
+/** A long result must leave room for the reason after it. */
+const gist = ({ text, reasons }: AnswerGroup) =>
+  reasons.length > 0 && text.length > 80 ? `${text.slice(0, 80)}…` : text;
 
 async function readGroups(model: ClassModel, shown: Shown): Promise<AnswerGroup[]> {
   const { client, params, anonymous } = model;
@@ -100,7 +104,7 @@ function Groups({ model, statistics, onOpen, covered, shown }: IPageProps & { sh
     pending: trans.__('pending'),
     flagged: trans.__('flagged')
   };
-  const text = (content: string) => <span className="jp-grader-Name">{content}</span>;
+  const text = (content: React.ReactNode) => <span className="jp-grader-Name">{content}</span>;
   const who = ({ students }: AnswerGroup) =>
     students.length > 1 ? (
       <strong>{trans.__('%1 students', formatNumber(students.length))}</strong>
@@ -121,7 +125,11 @@ function Groups({ model, statistics, onOpen, covered, shown }: IPageProps & { sh
   );
   const answer = (group: AnswerGroup) =>
     text(
-      [group.blank ? trans.__('(blank)') : group.text, ...group.reasons].filter(Boolean).join(' · ')
+      <Prose
+        text={[group.blank ? trans.__('(blank)') : gist(group), ...group.reasons]
+          .filter(Boolean)
+          .join(' · ')}
+      />
     );
   const places = () =>
     groups.map(({ id, question, students }) => ({ group: id, question, student: students[0]! }));

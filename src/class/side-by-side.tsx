@@ -19,7 +19,12 @@ function Side(props: { title: string; text: string; figures: readonly string[] }
   return !text && figures.length === 0 ? null : (
     <figure>
       <figcaption className="jp-grader-Muted">{title}</figcaption>
-      {text && <pre tabIndex={0}>{text}</pre>}
+      {/* Wrapping would break up a table's rows. */}
+      {text && (
+        <pre tabIndex={0} data-wraps={!text.trim().includes('\n')}>
+          {text}
+        </pre>
+      )}
       {figures.map((figure, index) => (
         <img key={index} src={`data:image/png;base64,${figure}`} alt={title} />
       ))}

@@ -4,6 +4,7 @@ import type { Evidence, QuestionResult, Transcript } from '../api/schema';
 import { useTrans } from '../translation';
 import { Badge, Disclosure, LinkButton, Prose } from '../widgets/controls';
 import { CellLink, EvidenceList, type Jump } from './evidence';
+import { plainPrompt } from './prompt';
 import { Remarks } from './remarks';
 import { formatNumber, type IScore, Points, ScoreBar, toneOf, Was } from './score';
 import { questionTitle } from './titles';
@@ -39,7 +40,7 @@ export function QuestionCard(props: IQuestionCardProps) {
   const notes = [question.flags, question.line_comments, question.regrade_requests];
   const summary = (
     <>
-      <span className="jp-grader-Name" title={question.prompt}>
+      <span className="jp-grader-Name" title={plainPrompt(question.prompt)}>
         {title}
       </span>
       {stale && <Badge tone="warn">{trans.__('edited')}</Badge>}
@@ -64,7 +65,7 @@ export function QuestionCard(props: IQuestionCardProps) {
           <Prose text={question.feedback} />
         </p>
         <Counts question={question} />
-        <Flags flags={question.flags} />
+        <Flags flags={question.flags.filter(flag => flag !== question.feedback)} />
         <EvidenceList
           evidence={question.evidence}
           onJump={onJump}

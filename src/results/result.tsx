@@ -60,7 +60,8 @@ export function ResultView(props: IResultViewProps) {
         result.fixes.length > 0 &&
         part(trans.__('Fix first'), true, <FixFirst result={result} onJump={onJump} />)}
       {cards.length > 0 && part(trans.__('Questions'), true, cards)}
-      {tree && part(trans.__('Score tree'), true, <TreeView tree={tree} onJump={onJump} />)}
+      {tree &&
+        part(trans.__('Score tree'), cards.length === 0, <TreeView tree={tree} onJump={onJump} />)}
       {tree && !awaitsModel && (
         <div className="jp-grader-Usage jp-grader-Row jp-grader-Muted">
           <UsageLine usage={result.usage} />

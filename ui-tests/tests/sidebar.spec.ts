@@ -32,6 +32,7 @@ test('grades, explains, and jumps to the failing line', async ({ page, tmpPath }
   await expect(panel.locator('.jp-grader-Fixes li')).toHaveText([/−2Question 2/, /−1Question 3/]);
   await expect(panel).toContainText('No model was used.');
 
+  await panel.getByText('Score tree').click();
   const branch = panel.locator('.jp-grader-Tree summary', { hasText: 'Question 2' });
   await expect(branch).toHaveText(/4 \/ 6weight 40$/);
   await branch.click();

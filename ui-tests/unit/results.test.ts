@@ -6,6 +6,7 @@ import { followLine } from '../../src/notebook/lines';
 import { faultsOf } from '../../src/notebook/markers/faults';
 import { changeOf } from '../../src/results/changes';
 import { diffOutput } from '../../src/results/evidence/diff';
+import { plainPrompt } from '../../src/results/prompt';
 import { trans } from './server';
 
 function evidence(fields: Partial<Evidence>): Evidence {
@@ -96,4 +97,13 @@ describe('the lines that are underlined', () => {
     ).toEqual([]);
     expect(faults(50, 'review', evidence({ error: 'ValueError' }))).toEqual([]);
   });
+});
+
+test.each([
+  ['**1. How many (*sex* feature)?**', '1. How many (sex feature)?'],
+  ['## Tags\n<p>Use <code>a*b*c</code>, <a href="x">here</a>.</p>', 'Tags\nUse `a*b*c`, here.'],
+  ['Print 2**3 and 3**2, a * b * c, if a<b and c>d.', null],
+  ['Match `<p>` and `*a*`.', null]
+])('shows the prompt %j without its markup', (prompt, plain) => {
+  expect(plainPrompt(prompt)).toBe(plain ?? prompt);
 });

@@ -18,4 +18,4 @@ class Withheld(Check):
         return _LATER
 
 
-_LATER = Outcome(score=None, report="A hidden test is run when the course grades your work.")
+_LATER = Outcome(score=None, report="This is checked only when the course grades your work.")
