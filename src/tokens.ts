@@ -3,7 +3,7 @@ import type { Widget } from '@lumino/widgets';
 import type { ReactNode } from 'react';
 
 import type { GraderClient } from './api/client';
-import type { Result, Row } from './api/schema';
+import type { Marking, Result, Row } from './api/schema';
 import type { Snapshot } from './notebook/cells';
 import type { Jump } from './results/evidence';
 import type { TryIt } from './results/question';
@@ -25,6 +25,8 @@ export type ClassActions = (view: {
   rows: readonly Row[];
   /** Who is being marked. */
   student: string | null;
+  /** The answer being marked, once it has been read. */
+  marking: Marking | null;
   refresh: () => Promise<void>;
 }) => ReactNode;
 
@@ -39,8 +41,8 @@ export const IClassViews = new Token<IClassViews>('notebook-grader:IClassViews')
 
 /** Ties a result to the open notebook that it came from. */
 export interface INotebookFeedback {
-  /** Show it on the notebook's cells, in place of earlier markers. */
-  mark(result: Result, snapshot: Snapshot): void;
+  /** Show it on the notebook's cells, in place of all earlier markers if it is of the whole notebook. */
+  mark(result: Result, snapshot: Snapshot, isWhole: boolean): void;
   /** The props with which a `ResultView` leads to the cells, and to a console where there are any. */
   actions(snapshot: Snapshot): { onJump: Jump; onTry?: TryIt };
 }

@@ -9,6 +9,7 @@ from tornado.web import HTTPError
 from ..scoring.result import RegradeRequest, Result
 from ..web.hub_messages import (
     ASSIGNMENT,
+    CheckUpload,
     CourseListing,
     HandoutFiles,
     NewRegradeRequest,
@@ -83,7 +84,7 @@ async def handout(context: RequestContext, course: str, name: str) -> HandoutFil
 
 
 @for_members.add("POST", f"{ASSIGNMENT}/check", status=202)
-async def start_check(context: RequestContext, request: Upload, course: str, name: str) -> None:
+async def start_check(context: RequestContext, request: CheckUpload, course: str, name: str) -> None:
     found, _ = context.assignment(course, name)
     _refuse_oversized(context, request)
     checks = context.service.checks[course]

@@ -13,6 +13,7 @@ from uuid import uuid4
 from tornado.web import HTTPError
 
 from ..cancel import Cancel
+from ..checks.one_question import OneQuestion
 from ..errors import CancelledError
 from ..pipeline import grade_submission
 from ..rubric.model import Rubric
@@ -20,7 +21,7 @@ from ..scoring.result import Result
 from ..scoring.score import failed
 from ..submission.model import Submission
 from ..submission.notebook import read_notebook
-from ..web.hub_messages import SelfCheckAllowance, SelfCheckStatus, Upload
+from ..web.hub_messages import CheckUpload, SelfCheckAllowance, SelfCheckStatus
 from .course import Course
 from .disk import write_files
 from .metrics import Metrics
@@ -41,6 +42,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class _Run:
     assignment: str
+    question: str | None
     folder: Path
     result: "asyncio.Future[Result | None]"
     """None once it is cancelled."""
@@ -74,11 +76,13 @@ class SelfChecks:
             dollars_left=None if dollars is None else round(dollars, 2),
         )
 
-    async def start(self, name: str, student: str, upload: Upload, *, counted: bool) -> None:
+    async def start(self, name: str, student: str, upload: CheckUpload, *, counted: bool) -> None:
         if (earlier := self._latest.get(student)) and not earlier.result.done():
             raise HTTPError(429, "Your check of %s is still running. Wait, or cancel it.", earlier.assignment)
         loop = asyncio.get_running_loop()
-        run = self._latest[student] = _Run(name, self._folder / uuid4().hex, loop.create_future())
+        run = self._latest[student] = _Run(
+            name, upload.question, self._folder / uuid4().hex, loop.create_future()
+        )
         try:
             submission, rubric = await asyncio.to_thread(self._admit, run, student, upload, counted=counted)
         except BaseException:
@@ -111,12 +115,16 @@ class SelfChecks:
             if self._scheduler.discard(self._lane, student, run.folder):
                 await asyncio.to_thread(shutil.rmtree, run.folder, ignore_errors=True)
 
-    def _admit(self, run: _Run, student: str, upload: Upload, *, counted: bool) -> tuple[Submission, Rubric]:
+    def _admit(
+        self, run: _Run, student: str, upload: CheckUpload, *, counted: bool
+    ) -> tuple[Submission, Rubric]:
         if counted and not (allowance := self.allowance(student)).checks_left:
             raise HTTPError(429, "You have used your %d checks for the day.", allowance.checks_per_day)
         published = self._course.published(run.assignment)
         if published.check_rubric is None:
             raise HTTPError(409, _NO_TESTS)
+        if run.question is not None and published.check_rubric.question(run.question) is None:
+            raise HTTPError(409, "There is no question %s any more. Check the whole notebook.", run.question)
         write_files(run.folder, upload.files)
         submission = submission_in(run.folder, student, upload.notebook, upload.files)
         read_notebook(submission)
@@ -126,7 +134,7 @@ class SelfChecks:
 
     def _outcome(self, run: _Run, submission: Submission, rubric: Rubric) -> Result | None:
         try:
-            result = self._grade(submission, rubric, run.cancel)
+            result = self._grade(run, submission, rubric)
             self._course.database.put_check(submission.student, datetime.now(UTC))
         except Exception:
             log.exception("A check of %s in %s could not be run", run.assignment, self._course.name)
@@ -135,12 +143,13 @@ class SelfChecks:
             return result.model_copy(update={"error": result.error.replace(f"{run.folder}{os.sep}", "")})
         return result
 
-    def _grade(self, submission: Submission, rubric: Rubric, cancel: Cancel) -> Result | None:
+    def _grade(self, run: _Run, submission: Submission, rubric: Rubric) -> Result | None:
         start, workers = time.monotonic(), TimedWorkers(self._workers)
+        checks = workers if run.question is None else OneQuestion(workers, run.question)
         try:
             with self._course.budget.reviewer(submission.student, for_check=True) as reviewer:
-                result, _ = grade_submission(submission, rubric, workers, reviewer, cancel=cancel)
+                result, _ = grade_submission(submission, rubric, checks, reviewer, cancel=run.cancel)
         except CancelledError:
             return None
         self._metrics.finished(self._lane, result, time.monotonic() - start)
-        return for_student(result, rubric, _PENDING)
+        return for_student(result.narrowed_to(run.question), rubric, _PENDING)

@@ -212,6 +212,11 @@ class Result(Frozen):
     comment: str = ""
     """From a person, for the student."""
 
+    def narrowed_to(self, question: str | None) -> Self:
+        """Lists only that question. With None, it stays whole."""
+        listed = tuple(each for each in self.questions if question in (None, each.id))
+        return self.model_copy(update={"questions": listed})
+
     def for_student(self) -> Self:
         """The same marks, with no part of any hidden test and nothing that is meant for staff."""
         if self.result_tree is None:

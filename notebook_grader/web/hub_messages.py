@@ -75,6 +75,11 @@ class Upload(_WithFiles):
         return self
 
 
+class CheckUpload(Upload):
+    question: str | None = None
+    """Check only this question. The result lists it alone."""
+
+
 class Due(Frozen):
     at: AwareDatetime
     zone: Annotated[str, AfterValidator(_is_a_zone)]

@@ -13,16 +13,21 @@ function testsOf(subject: SubjectResult, question: string, isInside = false): Te
   return isOwn ? [...subject.tests, ...inner] : inner;
 }
 
+/** Whether a test that compares with the solution withholds points from the answer. */
+export function isAcceptable({ question, result }: Marking): boolean {
+  const tests = result.result_tree ? testsOf(result.result_tree.base, question) : [];
+  return tests.some(test => COMPARED.includes(test.type) && test.score !== 100);
+}
+
 /** Adds the answer to those that the rubric accepts, and grades the class again. */
 export function AcceptAnswer({ model, marking }: { model: ClassModel; marking: Marking }) {
   const trans = useTrans();
   const [isBusy, setBusy] = useState(false);
   const [problem, setProblem] = useState<Problem | null>(null);
   const { client, run } = model;
-  const { question, row, result } = marking;
+  const { question, row } = marking;
   const request = run?.request;
-  const tests = result.result_tree ? testsOf(result.result_tree.base, question) : [];
-  if (!request || !tests.some(test => COMPARED.includes(test.type) && test.score !== 100)) {
+  if (!request || !isAcceptable(marking)) {
     return null;
   }
   const accept = async () => {

@@ -90,6 +90,7 @@ export class ClassWidget extends ReactWidget {
           id: model.id,
           rows: model.rows,
           student: marker?.student ?? null,
+          marking: marker?.marking ?? null,
           refresh: () => model.refresh()
         })}
         {covers && <ActionButton onClick={() => this.close()}>{trans.__('Close')}</ActionButton>}
@@ -141,11 +142,11 @@ export class ClassWidget extends ReactWidget {
 
   private setMarker(marker: Marker | null): void {
     this.marker = marker;
-    let student = marker?.student;
-    // The header's actions depend on who is being marked.
+    let [student, marking] = [marker?.student, marker?.marking];
+    // The header's actions depend on what is being marked.
     marker?.changed.connect(() => {
-      if (student !== marker.student) {
-        student = marker.student;
+      if (student !== marker.student || marking !== marker.marking) {
+        ({ student, marking } = marker);
         this.update();
       }
     });

@@ -1,10 +1,11 @@
 import React from 'react';
 
-import type { Fetched, OwnAssignment, Receipt } from '../api/schema';
+import type { Fetched, OwnAssignment, QuestionResult, Receipt } from '../api/schema';
+import { withoutOutdatedFixes } from '../results/changes';
 import { ResultView } from '../results/result';
 import { useTrans } from '../translation';
 import { Notice } from '../widgets/controls';
-import type { IChecked } from './check';
+import type { IChecked, IChecks } from './check';
 import type { OpenFiles } from './files';
 import { describePenalty } from './lateness';
 import { ReceiptView } from './receipt';
@@ -64,9 +65,22 @@ function FetchOutcome({ written, updated, kept, corrected }: Fetched) {
   );
 }
 
-export function CheckOutcome(props: IChecked & { assignment: OwnAssignment; files: OpenFiles }) {
-  const { result, snapshot, assignment, files } = props;
+export function CheckOutcome(props: {
+  checks: IChecks;
+  assignment: OwnAssignment;
+  files: OpenFiles;
+  /** Left out when no check is left. */
+  onCheck?: (question: string) => void;
+}) {
+  const { checks, assignment, files, onCheck } = props;
+  const { whole, cards } = checks;
   const trans = useTrans();
+  const actionsOf = ({ snapshot }: IChecked) => snapshot && files.feedback.actions(snapshot);
+  function cardOf({ id }: QuestionResult) {
+    const { from, ...card } = cards.get(id)!;
+    const { transcripts } = from.result;
+    return { ...card, ...actionsOf(from), transcripts, onCheck: onCheck && (() => onCheck(id)) };
+  }
   return (
     <>
       <p className="jp-grader-Muted">
@@ -74,7 +88,12 @@ export function CheckOutcome(props: IChecked & { assignment: OwnAssignment; file
         {assignment.has_hidden_tests &&
           trans.__('The course also runs hidden tests, so your grade may be lower.')}
       </p>
-      <ResultView result={result} {...(snapshot && files.feedback.actions(snapshot))} />
+      <ResultView
+        result={withoutOutdatedFixes(whole.result, id => cards.get(id)?.question)}
+        before={checks.totalBefore}
+        cardProps={cardOf}
+        {...actionsOf(whole)}
+      />
     </>
   );
 }

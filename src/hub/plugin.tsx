@@ -9,6 +9,7 @@ import type { GraderClient } from '../api/client';
 import { Section } from '../panel/section';
 import { IClassViews, IGraderClient, IGraderPanel, INotebookFeedback } from '../tokens';
 import { loadBundle } from '../translation';
+import { askForRubric } from '../widgets/rubric';
 import { OpenFiles } from './files';
 import { Courses } from './model';
 import { ClassButtons } from './staff';
@@ -52,8 +53,9 @@ export const hubPlugin: JupyterFrontEndPlugin<void> = {
         void poll.refresh();
       }
     });
-    classes.addActions('hub', ({ id, student }) => (
-      <ClassButtons courses={courses} id={id} student={student} />
+    const chooseRubric = () => askForRubric(documents, '', translator);
+    classes.addActions('hub', view => (
+      <ClassButtons {...view} courses={courses} chooseRubric={chooseRubric} />
     ));
     sidebar.addSection(section, 50);
   }

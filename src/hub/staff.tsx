@@ -1,10 +1,13 @@
 import { InputDialog } from '@jupyterlab/apputils';
 import React, { useEffect, useState } from 'react';
 
+import type { Marking } from '../api/schema';
+import { isAcceptable } from '../class/accept';
 import { useAttempt, useChanges } from '../class/hooks';
 import { useTrans } from '../translation';
 import { ActionButton, LinkButton } from '../widgets/controls';
 import { ProblemNotice } from '../widgets/problem';
+import { AcceptSubmitted } from './accept';
 import { showAttempts } from './attempts';
 import { confirm } from './confirm';
 import { type Courses, type IAssignment, ROUTE } from './model';
@@ -87,8 +90,14 @@ export function Staff(
 }
 
 /** For the class view's header. `student` is the one being marked. */
-export function ClassButtons(props: { courses: Courses; id: string; student: string | null }) {
-  const { courses, id, student } = props;
+export function ClassButtons(props: {
+  courses: Courses;
+  id: string;
+  student: string | null;
+  marking: Marking | null;
+  chooseRubric: () => Promise<string | null>;
+}) {
+  const { courses, id, student, marking } = props;
   useChanges(courses);
   useEffect(() => void courses.refresh(), [courses]);
   const trans = useTrans();
@@ -101,6 +110,14 @@ export function ClassButtons(props: { courses: Courses; id: string; student: str
   const again = () => courses.client.send(api => api.POST(`${ROUTE}/grading`, { params }));
   return (
     <>
+      {marking && isAcceptable(marking) && (
+        <AcceptSubmitted
+          key={`${student} ${marking.question}`}
+          {...found}
+          {...props}
+          marking={marking}
+        />
+      )}
       {student !== null && (
         <ActionButton
           onClick={() => void attempt(() => showAttempts({ ...found, courses, trans }, student))}

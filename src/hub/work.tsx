@@ -6,7 +6,7 @@ import { useTrans } from '../translation';
 import { ActionButton, LinkButton, Notice } from '../widgets/controls';
 import { ProblemNotice } from '../widgets/problem';
 import { JobProgress } from '../widgets/progress';
-import { cancelCheck, type IChecked, runCheck } from './check';
+import { cancelCheck, type IChecks, runCheck, withCheck } from './check';
 import { confirm } from './confirm';
 import type { OpenFiles } from './files';
 import { Grade } from './grade';
@@ -25,7 +25,9 @@ export function Work(props: IAssignment & { courses: Courses; files: OpenFiles }
   const [transfer, checking] = [useAttempt(), useAttempt()];
   const [activity, setActivity] = useState('');
   const [outcome, setOutcome] = useState<IOutcome>({});
-  const [checked, setChecked] = useState<IChecked | 'running' | null>(null);
+  const [checks, setChecks] = useState<IChecks | null>(null);
+  const [showsChecks, setShowsChecks] = useState(false);
+  const [mayCancel, setMayCancel] = useState(false);
   const [chosen, setChosen] = useState<string>();
   const likely = [receipts[0]?.notebook, ...assignment.notebooks, ...notebooks];
   const worked = likely.filter(name => name && !assignment.untouched.includes(name));
@@ -39,13 +41,23 @@ export function Work(props: IAssignment & { courses: Courses; files: OpenFiles }
     }
   }
 
-  function check(name: string): void {
-    if (!checking.busy) {
-      setOutcome({});
-      setChecked(null);
-      const step = () => runCheck(props, name, () => setChecked('running'));
-      void checking.attempt(async () => setChecked(await courses.change(step)));
+  const keyOf = (name: string) => `${assignment.handout_version} ${name}`;
+
+  function check(name: string, question: string | null = null): void {
+    if (checking.busy) {
+      return;
     }
+    setOutcome({});
+    setShowsChecks(question !== null);
+    setMayCancel(false);
+    const step = () => runCheck(props, { notebook: name, question }, () => setMayCancel(true));
+    void checking.attempt(async () => {
+      const checked = await courses.change(step);
+      if (checked) {
+        setChecks(withCheck(checks, keyOf(name), checked, question === null));
+        setShowsChecks(true);
+      }
+    });
   }
 
   async function fetchHandout(): Promise<IOutcome> {
@@ -141,7 +153,7 @@ export function Work(props: IAssignment & { courses: Courses; files: OpenFiles }
       </div>
       {transfer.busy && <JobProgress label={activity} done={0} total={null} />}
       {checking.busy && <JobProgress label={trans.__('Checking…')} done={0} total={null} />}
-      {checking.busy && checked === 'running' && (
+      {checking.busy && mayCancel && (
         <LinkButton onClick={() => void cancelCheck(props).catch(() => undefined)}>
           {trans.__('Cancel the check')}
         </LinkButton>
@@ -149,8 +161,18 @@ export function Work(props: IAssignment & { courses: Courses; files: OpenFiles }
       {problem && <ProblemNotice problem={problem} />}
       <Outcome {...outcome} assignment={assignment} />
       {receipts.length > 0 && <History receipts={receipts} />}
-      <Grade {...props} onOpen={() => (setChecked(null), setOutcome({}))} />
-      {checked && checked !== 'running' && <CheckOutcome {...checked} {...props} />}
+      <Grade {...props} onOpen={() => (setShowsChecks(false), setOutcome({}))} />
+      {showsChecks && checks && (
+        <CheckOutcome
+          {...props}
+          checks={checks}
+          onCheck={
+            notebook && mayCheck && checks.key === keyOf(notebook)
+              ? question => check(notebook, question)
+              : undefined
+          }
+        />
+      )}
     </>
   );
 }

@@ -29,10 +29,12 @@ export class NotebookFeedback implements INotebookFeedback {
     return markers;
   }
 
-  mark(result: Result, snapshot: Snapshot): void {
+  mark(result: Result, snapshot: Snapshot, isWhole: boolean): void {
     if (!snapshot.panel.isDisposed) {
       const markers = this.markersOf(snapshot.panel);
-      markers.clear();
+      if (isWhole) {
+        markers.clear();
+      }
       markers.show(result, snapshot);
     }
   }

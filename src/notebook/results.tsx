@@ -1,6 +1,7 @@
 import React from 'react';
 
 import type { QuestionResult } from '../api/schema';
+import { withoutOutdatedFixes } from '../results/changes';
 import { type IQuestionCardProps, QuestionCard } from '../results/question';
 import { ResultView } from '../results/result';
 import type { INotebookFeedback } from '../tokens';
@@ -36,16 +37,11 @@ export function CheckResults({ check, feedback, onCheck }: ICheckResultsProps) {
   const result = run?.job?.results[0];
   const listed = new Set(result?.questions.map(question => question.id));
   const isDone = run?.job?.state === 'done';
-  // A fix is dropped once a later check has changed the points of its questions.
-  const isOutdated = (id: string) => {
-    const later = rechecked.get(id)?.question;
-    return !!later && later.points !== result?.questions.find(each => each.id === id)?.points;
-  };
   return (
     <>
       {run && result && (
         <ResultView
-          result={{ ...result, fixes: result.fixes.filter(fix => !fix.questions.some(isOutdated)) }}
+          result={withoutOutdatedFixes(result, id => rechecked.get(id)?.question)}
           partial={!run.job?.runs_done}
           awaitsModel={!isDone}
           before={isDone ? run.before?.total : null}

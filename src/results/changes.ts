@@ -37,3 +37,15 @@ export interface IHistory {
   total: IScore | null;
   questions: ReadonlyMap<string, QuestionResult>;
 }
+
+/** A fix is dropped once a `later` check has changed the points of its questions. */
+export function withoutOutdatedFixes(
+  result: Result,
+  later: (id: string) => QuestionResult | undefined
+): Result {
+  const outdated = result.questions
+    .filter(question => (later(question.id) ?? question).points !== question.points)
+    .map(question => question.id);
+  const fixes = result.fixes.filter(fix => !fix.questions.some(id => outdated.includes(id)));
+  return { ...result, fixes };
+}

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from notebook_grader.readers.load import load_rubric
 from notebook_grader.server.hub.transfer import gather_publication, gather_work, read_handout
-from notebook_grader.web.hub_messages import Due, UploadRules
+from notebook_grader.web.hub_messages import CheckUpload, Due, UploadRules
 from tests.hub.course import (
     FLOORED,
     ON_THE_HUB,
@@ -201,3 +201,11 @@ def test_an_nbgrader_assignment_of_two_notebooks(hub, tmp_path):
     assert hw.graded(hw.ok("ada", "POST", "/submissions", work))["points"] == 5
     hw.switch(released=True)
     assert not secrets_in(hw.ok("ada", "GET", "/grade"))
+
+
+def test_one_question_is_checked_alone(hw):
+    def start(question):
+        return hw.send("ben", "POST", "/check", CheckUpload(**dict(upload(FLOORED)), question=question))[0]
+
+    assert (start("9"), start("1")) == (409, 202)
+    assert [(each["id"], each["points"]) for each in hw.checked("ben")["questions"]] == [("1", 4)]

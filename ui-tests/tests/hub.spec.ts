@@ -130,6 +130,16 @@ test('publishes, fetches, checks, submits, marks and releases', async ({ browser
   await expect(panelOf(ada)).toContainText('The course also runs hidden tests');
   await expect(panelOf(ada)).toContainText('Late work loses 10% at once.');
 
+  await answer.fill('def fare(minutes, member):\n    return None');
+  await third.getByRole('button', { name: 'Check again' }).click();
+  await expect(third).toContainText('was 5–7.5');
+  await expect(card(ada, 1)).toBeVisible();
+  await expect(panelOf(ada)).toContainText('18 of 20 checks');
+  await shoot(ada, 'one-question.png');
+  await answer.fill(FARE);
+  const fourth = ada.locator('.jp-CodeCell .cm-content', { hasText: 'def longest' });
+  await fourth.fill('def longest(times, k): return times[:k]');
+
   // A check that never ends holds nothing up.
   let resume = () => undefined as void;
   const held = new Promise<void>(resolve => (resume = resolve));
@@ -151,6 +161,15 @@ test('publishes, fetches, checks, submits, marks and releases', async ({ browser
   await expect(panelOf(ada)).not.toContainText('Checking…');
   await expect(panelOf(ada).locator('.jp-grader-Receipt')).toContainText(/SHA-256 [0-9a-f]{64}/);
   await shoot(ada, 'receipt.png');
+
+  await view.getByRole('button', { name: /^ada, Question 4/ }).click();
+  await view.getByRole('button', { name: 'Accept this answer too…' }).click();
+  await tess.getByRole('dialog').getByText('homework1', { exact: true }).dblclick();
+  await tess.getByRole('dialog').getByText('rubric.yaml').click();
+  await answerDialog(tess, 'Select');
+  await expect(view).toContainText('Question 4 now accepts that answer too.');
+  await shoot(tess, 'accepted.png');
+  await view.getByRole('button', { name: 'Back' }).click();
 
   await view.getByRole('button', { name: /^ada, Question 3: 5\b/ }).click();
   await expect(view).toContainText('fare(31, True)');

@@ -103,7 +103,9 @@ async def edit_rubric(services: Services, request: EditRequest) -> None:
 async def preview_handout(services: Services, request: AuthoringRequest) -> Started:
     """Start writing handout-preview.ipynb beside the rubric."""
     rubric = await asyncio.to_thread(services.grading.rubric, await services.workspace.local(request.path))
-    return _start(services, request, lambda check_runner, _, cancel: preview(rubric, check_runner, cancel))
+    return start_step(
+        services, request, lambda check_runner, _, cancel: preview(rubric, check_runner, cancel)
+    )
 
 
 @routes.add("POST", "/authoring/accept", status=202, needs=(READ_FILES, WRITE_FILES, RUN_CODE))
@@ -121,7 +123,7 @@ async def accept_answer(services: Services, request: AcceptRequest) -> Started:
         raise UsageError("This class was not graded with a rubric's file. Give a mark instead.")
     path = f"{services.workspace.relative(file.parent)}/{source}"
     rubric = await asyncio.to_thread(services.grading.rubric, await services.workspace.local(path))
-    return _start(
+    return start_step(
         services,
         AuthoringRequest(path=path, unconfined=request.unconfined),
         lambda check_runner, _, cancel: accept(rubric, notebook, request.question, check_runner, cancel),
@@ -143,14 +145,14 @@ async def draft_rubric(services: Services, request: InitRequest) -> Started:
         drafted = draft(source, target, check_runner, cancel, overwrite=request.overwrite)
         return refine(drafted, target, check_runner, reviewer, cancel) if request.with_model else drafted
 
-    return _start(services, request, step)
+    return start_step(services, request, step)
 
 
 @routes.add("POST", "/authoring/check", status=202, needs=(READ_FILES, RUN_CODE))
 async def check_rubric(services: Services, request: AuthoringRequest) -> Started:
     """Start measuring a rubric with its solution, the blank handout and mutants."""
     rubric = await asyncio.to_thread(services.grading.rubric, await services.workspace.local(request.path))
-    return _start(services, request, lambda *graders: check(rubric, *graders))
+    return start_step(services, request, lambda *graders: check(rubric, *graders))
 
 
 @routes.add("POST", "/authoring/release", status=202, needs=(READ_FILES, WRITE_FILES, RUN_CODE))
@@ -158,7 +160,7 @@ async def release_assignment(services: Services, request: ReleaseRequest) -> Sta
     """Start writing the students' notebook and self-check rubric."""
     rubric = await asyncio.to_thread(services.grading.rubric, await services.workspace.local(request.path))
     folder = await services.workspace.local(request.folder, must_exist=False)
-    return _start(
+    return start_step(
         services,
         request,
         lambda check_runner, _, cancel: release(
@@ -174,7 +176,7 @@ async def strike_case(services: Services, request: StrikeRequest) -> None:
     await asyncio.to_thread(strike, path, request.test, request.case, struck_out=request.struck_out)
 
 
-def _start(
+def start_step(
     services: Services, request: AuthoringRequest, step: Callable[[CheckRunner, Reviewer, Cancel], Report]
 ) -> Started:
     workspace = services.workspace

@@ -8,6 +8,7 @@ from ...scoring.result import RegradeRequest, Result
 from ...web.hub_messages import (
     ASSIGNMENT,
     AssignmentListing,
+    CheckUpload,
     CourseListing,
     HandoutFiles,
     NewRegradeRequest,
@@ -54,6 +55,11 @@ class WorkRequest(Frozen):
     """Its name in the assignment's folder. It is sent as saved."""
 
 
+class CourseCheckRequest(WorkRequest):
+    question: str | None = None
+    """Check only this question. It counts as a check all the same."""
+
+
 @routes.add("GET", "/hub/courses", needs=(READ_FILES,))
 async def list_courses(services: Services) -> OwnCourses:
     """The user's courses, with their assignments, receipts and checks left."""
@@ -85,9 +91,10 @@ async def fetch_handout(services: Services, course: str, name: str) -> Fetched:
 
 
 @routes.add("POST", f"{_ASSIGNMENT}/check", status=202, needs=(READ_FILES,))
-async def start_course_check(services: Services, request: WorkRequest, course: str, name: str) -> None:
+async def start_course_check(services: Services, request: CourseCheckRequest, course: str, name: str) -> None:
     """Have the service run the handout's tests, and ask the course's model."""
-    await send("POST", route_of(course, name, "/check"), await _work(services, request, course, name))
+    work = await _work(services, request, course, name)
+    await send("POST", route_of(course, name, "/check"), CheckUpload(**dict(work), question=request.question))
 
 
 @routes.add("GET", f"{_ASSIGNMENT}/check", needs=(READ_FILES,))

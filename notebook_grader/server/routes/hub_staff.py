@@ -1,8 +1,10 @@
 """The staff's side of a course on a JupyterHub. The service checks who is staff."""
 
 import asyncio
+import json
 from collections.abc import Callable
 
+from ...authoring.accept import accept
 from ...authoring.release import release, some
 from ...authoring.report import Report
 from ...cancel import Cancel
@@ -26,7 +28,7 @@ from ..hub.client import ask, route_of, send
 from ..hub.transfer import gather_publication, read_handout
 from ..jobs import Progress, Started
 from ..services import Services
-from .authoring import AuthoringRequest
+from .authoring import AuthoringRequest, start_step
 
 _ASSIGNMENT = f"/hub{ASSIGNMENT}"
 
@@ -40,6 +42,11 @@ class PublishRequest(AuthoringRequest):
     remake_handout: bool = False
     """Make the handout from the rubric, even if a folder was published before."""
     due: Due | None = None
+
+
+class AcceptSubmitted(AuthoringRequest):
+    student: str
+    question: str
 
 
 @routes.add("PUT", _ASSIGNMENT, status=202, needs=(READ_FILES, WRITE_FILES, RUN_CODE))
@@ -88,6 +95,23 @@ async def _published_custom_files(course: str, name: str) -> dict[str, bytes]:
             raise
         return {}
     return {file: handout.files[file] for file in handout.custom_files}
+
+
+@routes.add("POST", f"{_ASSIGNMENT}/accept", status=202, needs=(READ_FILES, WRITE_FILES, RUN_CODE))
+async def accept_submitted(services: Services, request: AcceptSubmitted, course: str, name: str) -> Started:
+    """Start adding a student's answer to those that a local rubric accepts. Then publish it again."""
+    rubric = await asyncio.to_thread(services.grading.rubric, await services.workspace.local(request.path))
+    attempts = await read_attempts(services, AttemptsRequest(student=request.student), course, name)
+    if not attempts.receipts:
+        raise UsageError(f"{request.student} has submitted nothing.")
+    latest = attempts.receipts[0]
+    wanted = AttemptFileRequest(student=request.student, attempt=latest.attempt, file=latest.notebook)
+    notebook = json.loads((await read_attempt_file(services, wanted, course, name)).content)
+    return start_step(
+        services,
+        request,
+        lambda check_runner, _, cancel: accept(rubric, notebook, request.question, check_runner, cancel),
+    )
 
 
 @routes.add("DELETE", _ASSIGNMENT, status=204, needs=(WRITE_FILES,))

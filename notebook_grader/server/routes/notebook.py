@@ -139,11 +139,9 @@ def shown_result(
 ) -> Result:
     error = result.error and workspace.shorten(result.error)
     result = result.model_copy(update={"rubric": rubric and rubric.path, "error": error})
-    if request.question is not None and result.status != "failed":
-        asked = tuple(question for question in result.questions if question.id == request.question)
-        if not asked:
-            raise UsageError(f"There is no question {request.question} any more. Grade the whole notebook.")
-        result = result.model_copy(update={"questions": asked})
+    result = result.narrowed_to(request.question)
+    if request.question is not None and result.status != "failed" and not result.questions:
+        raise UsageError(f"There is no question {request.question} any more. Grade the whole notebook.")
     return result.for_student() if request.student_view else result
 
 
