@@ -34,8 +34,9 @@ test('drafts, corrects, checks, previews and releases', async ({ page, tmpPath }
 
   await press('Draft rubric');
   await expect(panel).toContainText('Questions: 2, worth 20 points');
+  await look('drafted');
   await press('Draft again with a model');
-  await expect(panel.locator('.jp-grader-Body')).toContainText('No model');
+  await expect(panel).toContainText('No model is set up. For Gemini');
   await panel.locator('summary', { hasText: 'Question 2' }).click();
   await panel.getByRole('textbox', { name: 'Points' }).fill('4');
   await page.keyboard.press('Enter');
