@@ -36,7 +36,9 @@ export function AcceptSubmitted({ params, courses, marking, chooseRubric }: IAcc
   if (summary) {
     return (
       <Notice tone="good" title={trans.__('Publish the rubric again to grade the class with it')}>
-        <Prose text={summary} />
+        <p>
+          <Prose text={summary} />
+        </p>
       </Notice>
     );
   }

@@ -8,8 +8,6 @@ import { graderIcon } from '../icons';
 import { IGraderPanel } from '../tokens';
 import { loadBundle } from '../translation';
 
-const OPEN_UP_TO_RANK = 100;
-
 export const panelPlugin: JupyterFrontEndPlugin<IGraderPanel> = {
   id: 'notebook-grader:panel',
   description: "The grader's sidebar.",
@@ -39,10 +37,10 @@ export const panelPlugin: JupyterFrontEndPlugin<IGraderPanel> = {
       addSection(section, rank) {
         panel.insertWidget(ranks.filter(other => other <= rank).length, section);
         ranks.push(rank);
-        // Most users only grade, and need the whole height for that.
-        if (rank > OPEN_UP_TO_RANK || ranks.some(other => other < rank)) {
-          accordion.collapse(panel.widgets.indexOf(section));
-        }
+        // Most users need only the first section, and the whole height for it.
+        panel.widgets.forEach((_, index) =>
+          index === 0 ? accordion.expand(index) : accordion.collapse(index)
+        );
       },
       reveal(section) {
         // Notebook 7 closes a side panel that is activated while it is open.
