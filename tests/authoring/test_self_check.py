@@ -32,6 +32,7 @@ SORTED = Table(TABLE.columns, [1, 3, 0, 2], [TABLE.rows[n] for n in (1, 3, 0, 2)
         (list(range(10, 20)), {}, list(range(10, 21)), "different", "too many items"),
         (list(range(10, 20)), {}, list(range(19, 9, -1)), "different", "another order"),
         (list(range(10, 20)), {"exact": True}, tuple(range(10, 20)), "different", "type"),
+        (list(range(10, 20)), {}, Table(["a", "b", "c"], [0, 1], [[1, 2, 3]] * 2), "unclear", "too few"),
         (TABLE, {}, Series("mm", TOWNS, RAIN), "same", ""),
         (TABLE, {"any_order": True}, SORTED, "same", ""),
         (
@@ -148,6 +149,13 @@ def test_each_kind_of_answer_is_self_checked_without_being_given_away(
     )
     for secret in ("76127", "'b'", "all(n % d", "2209", "Squares"):
         assert secret not in readable
+
+
+def test_a_result_made_of_the_given_data_is_not_taken_for_typed_in(tmp_path, drafted, check_runner):
+    prompt = markdown("## Question 1\nMake an array of the list below.")
+    rubric = drafted("import numpy as np", prompt, f"rain = {RAIN}", "np.array(rain)")
+    report = release(rubric, tmp_path / "out", check_runner, Cancel(), overwrite=False)
+    assert report.facts[1] == "The self-check confirms 10 of them."
 
 
 def test_a_self_check_with_recorded_variables_from_an_earlier_release_still_grades(tmp_path, marks):

@@ -180,7 +180,9 @@ class SealedJudge:
         calls = {ast.unparse(node.func).rpartition(".")[2] for node in nodes if isinstance(node, ast.Call)}
         works = (ast.For, ast.While, ast.comprehension, ast.BinOp, ast.Subscript, ast.Compare)
         is_typed = calls <= _ONLY_SHOWS and not any(isinstance(node, works) for node in nodes)
-        if test.computed and is_typed and set(answer.needs) <= _ONLY_SHOWS | {"np", "pd"}:
+        used = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+        builds_on = (set(answer.needs) - _ONLY_SHOWS - {"np", "pd"}) | (used & set(test.given))
+        if test.computed and is_typed and not builds_on:
             return _Verdict(different("it is typed in, and not worked out"), result=result)
         if missing := [loop for loop in test.uses if not any(isinstance(n, _LOOPS[loop]) for n in nodes)]:
             return _Verdict(SAME, _SLIP, f"the question asks for a `{missing[0]}` loop")

@@ -158,8 +158,10 @@ class SealedValue(Frozen):
         sizes = {frame.length * len(frame.values), frame.length * len(frame.columns)}
         is_turned = bool(sizes & {rows * width, rows * (width - self.labelled)}) and frame.length > 0
         is_longer_ranking = self.ties and frame.length > rows
-        may_do = not self.exact and (is_turned or is_longer_ranking or (self.first_rows and frame.length))
-        return unclear(problem) if may_do else different(problem)
+        # With other columns it is another kind of result, whose length proves nothing.
+        is_other_kind = {len(frame.columns), len(frame.values)}.isdisjoint(self.widths)
+        may_do = is_turned or is_longer_ranking or (frame.length and (self.first_rows or is_other_kind))
+        return unclear(problem) if may_do and not self.exact else different(problem)
 
     def _other_values(self, got: Any, frame: Frame) -> Comparison:
         width, own = self.widths[0], len(frame.columns)
