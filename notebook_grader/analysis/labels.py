@@ -36,7 +36,7 @@ _LEAD = (
     r"|(?:assignment|homework|hw|lab)\s?\d+[\s:,-]+)?"
 )
 _WORDED = re.compile(
-    rf"{_LEAD}(?:{_WORD})(?P<gap>[\s.:#№_(-]{{0,4}}(?:(?:no|nr|num|number|n[°o])[\s.:#-]{{0,3}})?)"
+    rf"{_LEAD}(?:{_WORD})(?:&nbsp;)?(?P<gap>[\s.:#№_(-]{{0,4}}(?:(?:no|nr|num|number|n[°o])[\s.:#-]{{0,3}})?)"
     rf"(?P<label>{_NUMBER}|(?<=[\s(])(?:{'|'.join(_SPELLED)}|{_LETTER})\b(?!')|[{_CHINESE}]{{1,3}})",
     re.IGNORECASE,
 )

@@ -190,7 +190,8 @@ def _cell(index: int, stored: Any, name: str) -> Cell:
     # Half an emoji is valid in JSON, but can be written nowhere.
     source = source.encode(errors="replace").decode()
     if kind != "code":
-        source = _PASTED_IMAGE.sub("data:", source)
+        # Text that was pasted from a page brings spaces of its own.
+        source = _PASTED_IMAGE.sub("data:", source).replace("\u00a0", " ").replace("\u200b", "")
     has_outputs = isinstance(stored.get("outputs"), list)
     outputs = [_mapping(output) for output in stored["outputs"]] if has_outputs else []
     # Colab keeps outputs, but not always the count.

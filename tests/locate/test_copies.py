@@ -368,3 +368,18 @@ def test_the_rest_of_a_questions_cell_is_its_prompt_where_code_answers_it():
     given = submission(asked, ANSWER[1], markdown("## 2. Count them."), ANSWER[4])
     rubric = rubric_from_notebook(given)
     assert "since spring" in rubric.questions[0].prompt and not locate(given, rubric).answers["1"].prose
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "&nbsp;", " \u200b"])
+def test_a_label_may_hold_a_pasted_space(space):
+    given = submission(markdown(f"Question{space}4"), "f()", markdown(f"Question{space}7"), "g()")
+    assert cells_by_question(locate(given, rubric_from_notebook(given))) == {"4": [1], "7": [3]}
+
+
+def test_an_order_is_a_task_though_it_says_what_you_can_use():
+    given = submission(
+        *(markdown("Define a class Jar."), "class Jar: ..."),
+        *(markdown("Run the following cell to look at it."), "Jar()"),
+        *(markdown("Complete the class Shelf, so that you can use it for jars."), "class Shelf: ..."),
+    )
+    assert cells_by_question(locate(given, rubric_from_notebook(given))) == {"1": [1, 3], "2": [5]}

@@ -135,7 +135,7 @@ def _text(cell: Cell, source: str) -> StepText | None:
 
 
 def _asks(text: StepText) -> bool:
-    return text.asks or (not text.carries_on and vocabulary.is_task(text.source))
+    return text.asks or (not text.carries_on and _sets_task(text.source))
 
 
 def _find_tasks(steps: list[NotebookStep]) -> None:
@@ -181,7 +181,7 @@ def _find_roles(steps: list[NotebookStep]) -> None:
             step.role = "task"
         elif step.code and uses_markers and is_thorough:
             step.role = "other" if last and last.carries_on else "given"
-        elif last and vocabulary.is_demonstration(last.source) and not any(map(_orders, step.texts)):
+        elif last and vocabulary.is_demonstration(last.source) and not step.asks:
             # An instructor also says "we can use" on the way through an answer.
             goes_on = above and above.role != "given" and step in above.users and len(above.users) <= 2
             step.role = "given" if step.code and not last.carries_on and not goes_on else "other"
@@ -189,9 +189,12 @@ def _find_roles(steps: list[NotebookStep]) -> None:
             step.role = "task"
 
 
-def _orders(text: StepText) -> bool:
-    """Whether it sets a task in words of its own, apart from those that introduce a demonstration."""
-    if text.asks and text.looks_like_task:
-        return True
-    sentences = re.split(r"(?<=[.?!])\s+|\n\s*\n", text.source[:4000])
-    return text.asks and any(vocabulary.is_task(s) and not vocabulary.is_demonstration(s) for s in sentences)
+def _sets_task(text: str) -> bool:
+    """`Run the cell below` only introduces a demonstration."""
+    if not vocabulary.is_demonstration(text):
+        return vocabulary.is_task(text)
+    return any(
+        vocabulary.CODING_TASK.match(each)
+        or (vocabulary.is_task(each) and not vocabulary.is_demonstration(each))
+        for each in re.split(r"(?<=[.?!])\s+|\n\s*\n", text[:4000])
+    )
