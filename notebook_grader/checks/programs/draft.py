@@ -123,7 +123,9 @@ def _settings(program: Program, prompt: str, *, asks: bool) -> dict[str, Any]:
         "highest": bounds.high - (bounds.high in bounds.excluded),
     }
     settings = {
-        "own_data": [slot.name for slot in slots_of(program) if _is_made_up(slot, prompt, asks=asks)],
+        "own_data": [
+            slot.name for slot in slots_of(program) if _is_made_up(slot, program, prompt, asks=asks)
+        ],
         "asks": asks and bool(demands.ASKS_THE_USER.search(prompt)),
         "prints": not prompt or bool(demands.SHOWS.search(prompt)),
         "validates": asks and not demands.ASSUMES_VALID.search(prompt) and validates,
@@ -142,10 +144,13 @@ def _plain(number: float | Decimal) -> float:
     return int(number) if number == int(number) else float(number)
 
 
-def _is_made_up(slot: Slot, prompt: str, *, asks: bool) -> bool:
+def _is_made_up(slot: Slot, program: Program, prompt: str, *, asks: bool) -> bool:
     """The question does not state it. Where a program reads input, only records count as data."""
     if asks and not (isinstance(slot.value, list | tuple) and isinstance(slot.value[0], dict)):
         return False
+    tested = [node.left for node in program.nodes if isinstance(node, ast.Compare)]
+    if isinstance(slot.value, str) and any(getattr(node, "id", None) == slot.name for node in tested):
+        return True  # It is one of the choices that the question names.
     text = " ".join(texts_of(slot.value))
     spelt = " ".join(
         str(n) for n, word in enumerate(_NUMBER_WORDS.split()) if re.search(rf"\b{word}\b", prompt)

@@ -48,13 +48,10 @@ def is_stated(number: Decimal, policy: OutputPolicy) -> bool:
 
 
 def numbers_of(case: ProgramCase) -> list[Decimal]:
+    """Its single numbers, without those in a list."""
     texts = [*case.data, *(entry.text for entry in case.entries if entry.kind in ("number", "text"))]
-    return [
-        number.value
-        for text in texts
-        if len(text) < 30 and text[:1] not in "[({"
-        for number in numbers_in(text)
-    ]
+    groups = (numbers_in(text) for text in texts if len(text) < 30 and text[:1] not in "[({")
+    return [number.value for group in groups if len(group) < 4 for number in group]
 
 
 class Fairness:
@@ -107,7 +104,11 @@ class Fairness:
         ):
             return None
         if not self._is_special(case) or self._is_announced(play):
-            is_odd_text = kinds == {"text"} and not case.label.isalpha() and play.lines_run <= self._lines
+            is_odd_text = (
+                kinds == {"text"}
+                and not (case.label.isalpha() or case.entries[0].separator)
+                and play.lines_run <= self._lines
+            )
             return None if is_odd_text else case if self._unstated.isdisjoint(numbers) else as_open
         has_own_branch = not (play.wording <= self._words and play.lines_run <= self._lines)
         lowest = min(numbers)

@@ -100,7 +100,7 @@ class _Recorder:
             return ProgramSuite(blocked="It prints nothing.")
         fairness = Fairness(plays, thresholds, self._policy, check)
         chosen = choose(plays, thresholds, fairness)
-        if chosen[1:]:
+        if plays[1:]:
             spare = [
                 *(play.case for play in plays),
                 *drawn(chosen, talks.sites if talks else (), self._slots, self._solution),
@@ -109,6 +109,13 @@ class _Recorder:
                 chosen, spare, fairness, any(n > 2 and not is_stated(n, self._policy) for n in thresholds)
             )
             chosen = choose([*plays, *telling], thresholds, fairness, {play.case.label for play in telling})
+        if (
+            talks
+            and chosen[1:]
+            and not any(chosen[0].prints)
+            and not any(e.kind == "choice" for e in chosen[0].entries)
+        ):
+            chosen = [chosen[1].model_copy(update={"role": "usual"}), *chosen[2:]]
         if talks:
             chosen += self._again([case for case in cases if case.role == "again"]) + self._invalid(
                 plays, talks

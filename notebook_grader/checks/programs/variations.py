@@ -145,10 +145,13 @@ def drawn(
         texts: dict[int, str] = {}
         for position, entry in enumerate(case.entries):
             site = sites[entry.slot]
-            if entry.kind == "number" and not (site.use.counts and case.entries[1:]):
+            if entry.kind == "number" and not entry.separator and not (site.use.counts and case.entries[1:]):
                 limit = random.choice(site.options.tipping or [entry.text])
                 text = random.choice([_near(entry.text, random), limit, _near(limit, random)])
                 texts[position] = text if _holds(site, float(text)) else entry.text
+            elif entry.separator and not (site.use.size or site.use.parts or case.entries[1:]):
+                parts = entry.text.split(entry.separator)
+                texts[position] = entry.separator.join(random.choices(parts, k=len(parts) + 2))
             elif entry.kind == "text" and entry.text.isalpha():
                 word = random.choice([each.text for each in case.entries if each.kind == "text"])
                 texts[position] = random.choice([entry.text, word[1:] + word[0], word + word[-2::-1]])

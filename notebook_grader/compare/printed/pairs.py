@@ -11,7 +11,10 @@ from ..tokens import numbers_in, tokens_in
 _LABEL_OR_MARKS = re.compile(
     r"\A\W*(?:[^\W\d]+ )?\d[\w.]*|[\[(][^\])]*(?:marks?|points?|pts)[^\])]*[\])]", re.IGNORECASE
 )
-_BETWEEN = re.compile(r"\b(?:between|entre|zwischen|tra|между) \S+ \w{1,3} \S+", re.IGNORECASE)
+_BETWEEN = re.compile(
+    r"\b(?:between|entre|zwischen|tra|между|antara|rang[eo]|interval|диапазон)\D{1,16}[\d.,]+\D{1,6}\d[\d.,]*",
+    re.IGNORECASE,
+)
 _SETTLES_BOUNDS = re.compile(r"in[ck]lu|ex[ck]lu|einschlie|включ", re.IGNORECASE)
 _NAMES_A_START = re.compile(r"\b(?:[01]|one|zero|um|uno|cero|natura\w+|positi\w+)\b", re.IGNORECASE)
 _CONTINENTAL = re.compile(r"(?<![\d.,])(?:[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?|\d+,\d+)(?![.,]?\d)")

@@ -127,7 +127,8 @@ def compare_series(got: ReplySeries, expected: ReplySeries, policy: OutputPolicy
 def _compare_items(ours: Sequence[_Item], theirs: Sequence[_Item], policy: OutputPolicy) -> OutputComparison:
     if policy.any_order:
         ours, theirs = (sorted(items, key=lambda item: str(key_of(item.value))) for items in (ours, theirs))
-    if _aligns(ours, theirs, policy, ("same",)) or _aligns(ours, _by_column(theirs), policy, ("same",)):
+    # It may be shown a second time, in another way.
+    if any(_aligns(ours, each, policy, ("same",)) for each in (theirs, _by_column(theirs), [*theirs] * 2)):
         return SAME
     got, wanted = ([item.value for item in items if not item.is_optional] for items in (ours, theirs))
     got = got or [item.value for item in ours]
