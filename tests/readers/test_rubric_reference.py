@@ -9,11 +9,17 @@ import yaml
 
 from notebook_grader.checks.registry import TEMPLATES
 from notebook_grader.readers.native.schema import rubric_schema
+from tests.notebooks import write_notebook
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGES = "rubric.md", "test-types.md", "rubric-formats.md", "other-languages.md"
-REFERENCE = "".join((DOCS / name).read_text(encoding="utf-8") for name in PAGES)
-BLOCKS = re.findall(r"(?ms)^```(\w+)\n(.*?)^```", REFERENCE)
+PAGES = {page.name: page.read_text(encoding="utf-8") for page in sorted(DOCS.glob("*.md"))}
+BLOCKS = {name: re.findall(r"(?ms)^```(\w+)\n(.*?)^```", text) for name, text in PAGES.items()}
+RUBRICS = [
+    pytest.param(language, text, id=name)
+    for name, blocks in BLOCKS.items()
+    for language, text in blocks
+    if name == "rubric-formats.md" or (language == "yaml" and re.search(r"(?m)^(questions|base):", text))
+]
 SUFFIXES = {"yaml": "yaml", "json": "json", "markdown": "md"}
 EXAMINE = """
 from pathlib import Path
@@ -32,11 +38,11 @@ def schema():
     return jsonschema.Draft202012Validator(rubric_schema())
 
 
-@pytest.mark.parametrize("number", [n for n, (language, _) in enumerate(BLOCKS) if language in SUFFIXES])
-def test_every_example_loads_and_fits_the_schema(load, tmp_path, schema, number):
-    language, text = BLOCKS[number]
+@pytest.mark.parametrize(("language", "text"), RUBRICS)
+def test_every_example_loads_and_fits_the_schema(load, tmp_path, schema, language, text):
     (tmp_path / "data").mkdir()
-    (tmp_path / "solution.ipynb").touch()
+    for name in re.findall(r"\w+\.ipynb", text):
+        write_notebook(tmp_path / name, "pass")
     assert load(text, f"rubric.{SUFFIXES[language]}").tests
     if language != "markdown":
         schema.validate(yaml.safe_load(text))
@@ -44,7 +50,7 @@ def test_every_example_loads_and_fits_the_schema(load, tmp_path, schema, number)
 
 def test_every_test_type_is_documented():
     kinds = [kind for template in TEMPLATES.values() for kind in template.checks]
-    assert [kind for kind in kinds if kind not in REFERENCE] == []
+    assert [kind for kind in kinds if kind not in PAGES["test-types.md"]] == []
 
 
 @pytest.mark.parametrize("test", [{"type": "run_code"}, {"type": "run_code", "code": "x", "hiden": True}])
@@ -53,9 +59,7 @@ def test_the_schema_checks_parameters(schema, test):
 
 
 def test_the_template_of_another_package_is_found(tmp_path):
-    from tests.notebooks import write_notebook
-
-    (tmp_path / "course_style.py").write_text(dict(BLOCKS)["python"])
+    (tmp_path / "course_style.py").write_text(dict(BLOCKS["test-types.md"])["python"])
     installed = tmp_path / "course_style-1.0.dist-info"
     installed.mkdir()
     (installed / "METADATA").write_text("Metadata-Version: 2.1\nName: course-style\nVersion: 1.0\n")
