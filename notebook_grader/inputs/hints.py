@@ -119,22 +119,6 @@ class Hints:
         return any({getattr(side, "id", None) for side in pair} == {first, second} for pair in sides)
 
     @property
-    def tests_a_number(self) -> bool:
-        """It takes one number and says yes or no by its divisors, which is quick for any approach."""
-        nodes = list(ast.walk(self._function)) if self._function and not self._function.args.args[1:] else []
-        divides = any(
-            isinstance(getattr(n, "op", None), ast.Mod) and literal(getattr(n, "right", n)) is None
-            for n in nodes
-        )
-        results = [node.value for node in nodes if isinstance(node, ast.Return)]
-        return divides and all(
-            isinstance(result, ast.Compare | ast.BoolOp)
-            or called(result) == "all"
-            or type(getattr(result, "value", 0)) is bool
-            for result in results
-        )
-
-    @property
     def uses_chance(self) -> bool:
         names = (getattr(node, "attr", None) or getattr(node, "id", "") for node in self._nodes)
         return any(

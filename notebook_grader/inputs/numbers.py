@@ -8,8 +8,6 @@ from random import Random
 from .hints import Hints
 from .wording import Bounds, quantity, stated_bounds
 
-_NOTABLE = (15, 25, 28, 49, 91, 97, 121, 153)
-"""Squares, primes, palindromes and the like, on which a shortcut goes wrong."""
 _TRIES = 20
 
 
@@ -35,8 +33,7 @@ class Number:
         marks += [d * (seen[0] // d + n) for d in hints.divisors if d <= self._high for n in (-1, 0, 1)]
         stops = (end for bounds in self._bounds for end in (bounds.low, bounds.high))
         ends = [self._rounded(end) for end in stops if self._low <= end <= 1.25 * self._high]
-        notable = _NOTABLE if alone and self._whole and hints.tests_a_number else ()
-        self.edges = list(filter(self._allows, [*ends, *notable])) + [
+        self.edges = list(filter(self._allows, ends)) + [
             number
             for mark in marks
             for number in (self._rounded(mark + side * self._step) for side in (-1, 0, 1))

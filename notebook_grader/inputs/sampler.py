@@ -12,9 +12,7 @@ from .numbers import Number
 from .shapes import Collection, Converted, Position, shape_of
 from .texts import Text
 
-_SOUGHT_NAMES = re.compile(r"x|v|e|val(?:ue)?|target|item|elem(?:ent)?|key")
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[ T\d:]*|\d\d:\d\d(?::\d\d)?")
-_VALUE_NAMES = re.compile(rf"{_SOUGHT_NAMES.pattern}|threshold|limit|total|amount|factor")
 
 
 class Sampler:
@@ -30,7 +28,7 @@ class Sampler:
         pairs = list(permutations(range(len(self.names)), 2))
         self._inside = {a: b for a, b in pairs if self._shares(a, b)}
         self._shapes = [
-            shape_of(self._values_like(n), Position(hints, name, assumed=self._assumed))
+            shape_of(self._columns[n], Position(hints, name, assumed=self._assumed))
             for n, name in enumerate(self.names)
         ]
         self._numbers = [n for n, shape in enumerate(self._shapes) if isinstance(shape, Number)]
@@ -47,14 +45,6 @@ class Sampler:
             and (middle & {a, b} or hints.are_compared(self.names[a], self.names[b]))
         ]
         self._rising = [pair for pair in rising if pair not in self._rivals]
-
-    def _values_like(self, position: int) -> list[Any]:
-        """A number that is sought may be any that is there to be found."""
-        own = list(self._columns[position])
-        if position not in self._inside or not _SOUGHT_NAMES.fullmatch(self.names[position]):
-            return own
-        held = members(list(self._columns[self._inside[position]]))
-        return own + [member for member in held if type(member) is type(own[0]) and type(member) is int]
 
     def _shares(self, a: int, b: int) -> bool:
         """Whether `a` is the kind of thing that `b` holds."""
@@ -80,7 +70,6 @@ class Sampler:
         sizes = [dimension(value, 0) for value in self._columns[b]]
         return (
             a in self._numbers
-            and not _VALUE_NAMES.fullmatch(self.names[a])
             and not any((a, -1) in group for group in self._lengths)
             and all(
                 type(count) is int and size is not None and 0 <= count <= size
@@ -200,8 +189,6 @@ class Sampler:
                 values[a] = near
         for a, b in self._counts.items():
             values[a] = random.randint(0, dimension(values[b], 0) or 0)
-        if len(values) > 1 and type(values[0]) is type(values[1]) and random.random() < 0.15:
-            self._echo(values, random)
         return _with_some_rows(values, random)
 
     def _drawn_from(self, holder: Any, position: int, random: Random, otherwise: Any) -> Any:
@@ -219,15 +206,6 @@ class Sampler:
             [alike[0], alike[-1], any_one, any_one, any_one + 1, min(alike) - 1, max(alike) + 1]
         )
         return number if shape.holds(number) else otherwise
-
-    def _echo(self, values: list[Any], random: Random) -> None:
-        """Chance alone seldom makes two arguments equal, or one an anagram of the other."""
-        seen, shape = (*self._columns[0], *self._columns[1]), self._shapes[1]
-        if isinstance(shape, Text) and all(re.fullmatch(r"[a-z]{2,}", str(text)) for text in seen):
-            values[1] = "".join(random.sample(values[0], len(values[0])))
-        elif isinstance(shape, Number) and 0 in self._numbers and not self._counts:
-            same_scale = max(self._columns[0]) <= 3 * max(self._columns[1])
-            values[1] = values[0] if same_scale and shape.holds(values[0]) else values[1]
 
     def _relations_hold(self, values: list[Any]) -> bool:
         def size(position: int, depth: int) -> Any:

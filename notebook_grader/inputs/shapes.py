@@ -12,7 +12,7 @@ from .calls import FunctionCall, members
 from .hints import Hints
 from .notation import write
 from .numbers import Number
-from .texts import Text, calendar_names
+from .texts import Text
 
 LONGEST = 10
 
@@ -82,7 +82,7 @@ def _shape_of_kind(values: Sequence[Any], place: Position) -> Shape:
                 place.assume("is not negative")
             return Number(values, place.hints, place.parameter, alone=not place.depth)
         case str():
-            if options := place.hints.choices_with(values) or calendar_names(values):
+            if options := place.hints.choices_with(values):
                 return Choice(options)
             initials = all(len(value) == 1 and value.isupper() for value in values)
             is_label = place.is_field and (len(set(values)) < len(values) or initials)

@@ -12,10 +12,6 @@ _LETTERS = "aeiou" * 3 + string.ascii_lowercase.replace("y", "")
 """Without y, which only some count as a vowel."""
 _SENTENCE_MARKS = ".,!?:;"
 _WORD = re.compile(r"[^\W\d]+(?:'\w+)?[.,!?:]?")
-_CALENDAR = (
-    "january february march april may june july august september october november december",
-    "monday tuesday wednesday thursday friday saturday sunday",
-)
 
 
 class Text:
@@ -125,16 +121,6 @@ def _stray_characters(seen: Sequence[str], hints: Hints) -> list[str]:
     named = [mark for mark in string.punctuation if any(mark in text for text in hints.texts)]
     others = string.punctuation.replace("_", "")  # Only some count it as punctuation.
     return [others, others, others, string.digits, "".join(named) or others]
-
-
-def calendar_names(seen: Sequence[str]) -> list[str]:
-    """If they are months or weekdays: those, and a few more. Few enough that they come up twice."""
-    for listed in _CALENDAR:
-        for length in (None, 3):
-            names = [_cased(name[:length], seen[0]) for name in listed.split()]
-            if set(seen) <= set(names):
-                return list(dict.fromkeys([*seen, *names]))[: max(4, len(set(seen)) + 1)]
-    return []
 
 
 def _cased(word: str, like: str) -> str:

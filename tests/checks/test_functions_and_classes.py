@@ -295,12 +295,7 @@ FAULTY = [
     ("purse", PURSE.format(">", "print('Too much')"), 25, 90),
     ("purse", PURSE.format(">", "return").replace("-= amount", "-= 0"), 25, 75),
     ("queue", QUEUE.format(""), 50, 90),
-    (
-        "prime",
-        "def is_prime(n):\n    return n in (2, 3, 5, 7) or n > 1 and all(n % d for d in (2, 3, 5, 7))",
-        50,
-        90,
-    ),
+    ("prime", "def is_prime(n):\n    return n > 1 and all(n % d for d in range(2, int(n**0.5)))", 50, 90),
     ("twice", "twice = lambda g: g", 0, 0),
     ("move", MOVE.format("x"), 25, 90),
 ]

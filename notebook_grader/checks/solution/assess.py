@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from ...analysis.scopes import used_names
 from ...inputs.definitions import accepts, definitions, parameter_names, sources_of, texts_in
-from ...runner.steps import Step
+from ...runner.steps import Run, Step
 from ..context import Context
 from ..names import last_binding
-from .case import Case, Tried, size
+from .case import Case, Tried, in_turn, size
 from .coverage import lines_of, names_on, unused
 from .credit import Assessment, Shortfall
 from .helpers import stand_ins
@@ -18,11 +18,12 @@ from .judging import Judge, JudgedCase
 from .members import is_spelling, renamings
 from .question import code_so_far
 from .readings import Reading, arguments_of, other_orders, other_readings
-from .run_cases import probe, try_cases
+from .run_cases import in_one_step, probe, try_cases
 from .suite import Suite
 
 _MOST_CANDIDATES = 4
 _PROBES = 3
+_MOST_TRACED = 6
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,28 @@ class Assessor:
         groups = defaultdict(list)
         for case in cases:
             groups[case.raises, case.shows_an_argument].append(case)
+        if len(groups) == 1 and (together := in_one_step(self.context, cases, setup)):
+            found = self.judged(together)
+            return found if found.agrees else self._traced(found, setup)
         tried: Tried = {}
         for group in groups.values():
-            tried |= try_cases(self.context, group, lambda found: self.judged(found).agrees, setup)
+            tried |= try_cases(self.context, group, setup)
         return self.judged(tried)
+
+    def _traced(self, found: Assessment, setup: Sequence[Step]) -> Assessment:
+        """A few failing and passing cases are run again one by one, to see which lines each reaches."""
+        ranked = sorted(found.judged, key=lambda item: (not item.case.example, size(item.case)))
+        sample = in_turn(
+            in_turn(ranked, lambda item: item.case.kind), lambda item: item.likeness, _MOST_TRACED
+        )
+        alone = probe(self.context, [item.case for item in sample], setup)
+
+        def traced(item: JudgedCase) -> JudgedCase:
+            [run] = item.runs
+            own = alone[item.case][-1] if item.case in alone else Run(ending="ok")
+            return replace(item, runs=[run.model_copy(update={"arcs": own.arcs, "output": own.output})])
+
+        return replace(found, judged=list(map(traced, found.judged)), reached=lines_of(found.judged))
 
     def judged(self, tried: Tried) -> Assessment:
         subjects: dict[str, Tried] = defaultdict(dict)
@@ -186,7 +205,7 @@ class Assessor:
         return replace(found, judged=judged, note=note)
 
     def _with_techniques(self, found: Assessment) -> Assessment:
-        wanted, lines = self.judge.settings.must_use, lines_of(found.judged)
+        wanted, lines = self.judge.settings.must_use, found.reached or lines_of(found.judged)
         missing = unused(wanted, lines, self.context.layout.segments) if wanted and lines else []
         if not missing:
             return found

@@ -5,6 +5,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, zip_longest
 from typing import Any, Self, TypeVar
 
@@ -66,7 +67,7 @@ class Case:
         typed = ", ".join(self.inputs) if self.inputs else ""
         return " → ".join(filter(None, [typed, self.call])) or "the question's cells"
 
-    @property
+    @cached_property
     def expected(self) -> str:
         if self.raises:
             return f"raises {self.raises}"

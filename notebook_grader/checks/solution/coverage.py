@@ -2,7 +2,7 @@
 
 import ast
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from math import sqrt
 
 from ...analysis.syntax import parse
@@ -42,7 +42,7 @@ def faulty_line(shown: JudgedCase, judged: Sequence[JudgedCase]) -> Line | None:
     return max(lines_of([shown]), key=suspicion, default=None)
 
 
-def unused(wanted: Sequence[str], lines: set[Line], segments: Sequence[Segment]) -> list[str]:
+def unused(wanted: Sequence[str], lines: Set[Line], segments: Sequence[Segment]) -> list[str]:
     """In words, those of the functions and techniques that no line that ran makes use of."""
     ran = list(nodes_on(lines, segments))
     names = {getattr(node, "id", None) or getattr(node, "attr", None) for node in ran}
@@ -59,11 +59,11 @@ def unused(wanted: Sequence[str], lines: set[Line], segments: Sequence[Segment])
     ]
 
 
-def names_on(lines: set[Line], segments: Sequence[Segment]) -> set[str]:
+def names_on(lines: Set[Line], segments: Sequence[Segment]) -> set[str]:
     return {node.id for node in nodes_on(lines, segments) if isinstance(node, ast.Name)}
 
 
-def nodes_on(lines: set[Line], segments: Sequence[Segment]) -> Iterator[ast.AST]:
+def nodes_on(lines: Set[Line], segments: Sequence[Segment]) -> Iterator[ast.AST]:
     cells = {cell for cell, _ in lines}
     for segment in segments:
         if segment.cell in cells and (tree := parse(segment.source)):

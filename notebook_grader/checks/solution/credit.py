@@ -1,7 +1,7 @@
 """The score of an answer that is right in part, as a TA would weigh it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -29,6 +29,8 @@ class Assessment:
     judged: Sequence[JudgedCase]
     shortfalls: tuple[Shortfall, ...] = ()
     note: str = ""
+    reached: Set[tuple[int, int]] = frozenset()
+    """All the lines that ran, where not every case has its own."""
 
     @property
     def wrong(self) -> list[JudgedCase]:

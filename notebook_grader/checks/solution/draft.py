@@ -38,7 +38,6 @@ _SHARE = re.compile(r"percent|\brate\b|porcent|pourcent|prozent", re.IGNORECASE)
 _STATES_SCALE = re.compile(r"\b0 (?:and|to|-) 1|fraction|decimal|\b0\.\d|\d ?%|out of 100", re.IGNORECASE)
 _SAMPLE = 8
 """Cases enough to see which kinds of result there are."""
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 
 
 def draft_functions(solution: Context, prompt: str, entry: QuestionDraft) -> None:
@@ -177,9 +176,6 @@ def _open_thresholds(hints: Hints) -> Iterator[float]:
     stated = {
         float(number)
         for number in re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})", "", hints.prompt))
-    }
-    stated |= {
-        number for number, word in enumerate(_NUMBER_WORDS) if number > 2 and hints.says(rf"\b{word}\b")
     }
     is_stated = any(abs(number - other) <= 1 for number in thresholds for other in stated)
     if hints.prompt and not is_stated and len(hints.texts) > len(thresholds) and not hints.is_method:

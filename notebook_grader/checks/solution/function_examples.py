@@ -4,7 +4,6 @@ import ast
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
 
 from ...analysis.scopes import DEFINITIONS, free_names, used_names
 from ...compare.show import show
@@ -25,7 +24,8 @@ from .scope import Answered, is_refusal, turned
 
 _MOST_EXAMPLES = 6
 _QUOTED = re.compile(r"`([^`\n]+)`|\"([^\"\n]+)\"|(?<!\w)'([^'\n]+)'(?!\w)")
-_TEXT = r"str|text|word|sentence|phrase|name|char|letter|palindrom|vowel|cadena|palabra"
+_OTHER_CONTAINERS = r"\b(?:numpy|array|series|dataframe|tuple)"
+"""A solution for one of these may run on a list too, where a right answer does not."""
 _RECORDER = """
 import copy as _copy
 _calls, _original = [], {name}
@@ -132,23 +132,11 @@ def guessed_examples(solution: Context, name: str, prompt: str) -> list[str]:
     hints = Hints(name, prompt, code_so_far(solution))
     function = as_function(definitions(code_so_far(solution)).get(name))
     for guess in guesses(code_so_far(solution), function, hints) if function else ():
-        if guess.declared or all(
-            _is_likely(value, n, hints) for n, value in enumerate(guess.calls[0].values)
-        ):
-            answers = [_answer(solution, call) for call in guess.calls]
-            if all(answers):
-                return [call.text() for call in _fair(solution, list(filter(None, answers)), hints)]
+        has_list = any(isinstance(value, list) for value in guess.calls[0].values)
+        is_doubtful = has_list and not guess.declared and hints.says(_OTHER_CONTAINERS)
+        if not is_doubtful and all(answers := [_answer(solution, call) for call in guess.calls]):
+            return [call.text() for call in _fair(solution, list(filter(None, answers)), hints)]
     return []
-
-
-def _is_likely(value: Any, position: int, hints: Hints) -> bool:
-    """Code for a list often runs on a text too, and the other way round."""
-    name = hints.parameter(position)
-    attributes = {use.attr for use in hints.uses(name) if isinstance(use, ast.Attribute)}
-    speaks_of_text = bool(re.search(_TEXT, f"{name} {hints.words}") or attributes - set(dir(list)))
-    if isinstance(value, str) or (isinstance(value, list) and isinstance(value[0], str)):
-        return speaks_of_text
-    return not (isinstance(value, list) and hints.says(r"\b(?:numpy|array|series|dataframe|tuple)"))
 
 
 def _answer(solution: Context, call: FunctionCall, lines: int | None = LIGHT_LINES) -> Answered | None:

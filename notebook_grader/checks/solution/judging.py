@@ -87,6 +87,8 @@ class Judge:
 
     def _by_value(self, case: Case, runs: Sequence[Run]) -> JudgedCase:
         value = runs[-1].value
+        if type(value) is type(case.value) and isinstance(value, int | str) and value == case.value:
+            return JudgedCase(case, runs, "same", got=case.expected)
         if case.draws:
             found = compare_draws(value, case.value, any_wording=self.settings.any_wording)
             return JudgedCase(case, runs, found.likeness, f"is not as expected: {found.reason}", show(value))

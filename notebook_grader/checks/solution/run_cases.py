@@ -1,6 +1,6 @@
-"""Runs cases on a student's code: at once if they all pass, else one by one, and never for long."""
+"""Runs cases on a student's code: at once if they all return a value, else one by one, and never for long."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ...runner.steps import Run, Step
 from ..context import Context
@@ -14,18 +14,11 @@ _MOST_CUT_SHORT = 6
 _MOST_CLOCK_TIMEOUTS = 2
 
 
-def try_cases(
-    context: Context,
-    cases: Sequence[Case],
-    all_pass: Callable[[Tried], bool] | None = None,
-    setup: Sequence[Step] = (),
-) -> Tried:
+def try_cases(context: Context, cases: Sequence[Case], setup: Sequence[Step] = ()) -> Tried:
     """It stops after a few hangs, and the cases that were tried then stand for the rest.
 
     `setup` is run before them.
     """
-    if all_pass and (together := _in_one_step(context, cases, setup)) and all_pass(together):
-        return together
     tried: Tried = {}
     while len(tried) < len(cases) and len(_cut_short(tried)) < _MOST_CUT_SHORT:
         batch = cases[len(tried) : 3 * len(tried) + 6]
@@ -49,12 +42,12 @@ def try_alone(context: Context, case: Case) -> Sequence[Run]:
     return _run(context, [case], None)[0]
 
 
-def probe(context: Context, cases: Sequence[Case]) -> Tried:
+def probe(context: Context, cases: Sequence[Case], setup: Sequence[Step] = ()) -> Tried:
     """A quick try of each, with no second chance for a slow one."""
-    return dict(zip(cases, _run(context, cases, _QUICK_LINES), strict=True))
+    return dict(zip(cases, _run(context, cases, _QUICK_LINES, setup), strict=True))
 
 
-def _in_one_step(context: Context, cases: Sequence[Case], setup: Sequence[Step]) -> Tried:
+def in_one_step(context: Context, cases: Sequence[Case], setup: Sequence[Step]) -> Tried:
     """Nothing, unless all return a value. Each gets the lines that they reach together."""
     if not all(
         c.function and c.prints is None and not (c.raises or c.draws or c.shows_an_argument) for c in cases
@@ -68,6 +61,8 @@ def _in_one_step(context: Context, cases: Sequence[Case], setup: Sequence[Step])
     [[run]] = _run(context, [Case(code, function=cases[0].function)], 10 * _QUICK_LINES, setup)
     if run.ending != "ok" or not isinstance(run.value, list) or len(run.value) != len(cases):
         return {}
+    if run.output and any(value is None for value in run.value):
+        return {}  # What each of them prints is its result.
     pairs = zip(cases, run.value, strict=True)
     return {case: [run.model_copy(update={"value": value})] for case, value in pairs}
 
