@@ -44,6 +44,7 @@ _ASKS_FOR_COMMENTS = re.compile(
     r"|well[- ]commented|coment\w+ (?:\w+ ){1,2}c[oó]digo",
     re.IGNORECASE,
 )
+_ASKS = re.compile(r"\A\s*#|\?\W*\Z")
 _WRITES = r"(?:to_\w+|save\w*|write_\w+)\(\s*['\"][^'\"]*{name}|{name}['\"]\s*,\s*(?:mode\s*=\s*)?['\"][wax]"
 
 
@@ -134,7 +135,7 @@ def _entries(
 
 def _entry(solution: Context) -> QuestionDraft:
     entry, prompt = QuestionDraft(), solution.question.prompt if solution.question else ""
-    has_code, prose = not is_blank(solution.segments), solution.answer.prose
+    has_code, prose = not is_blank(solution.segments), _written_answer(solution)
     for segment, run in solution.runs:
         if run.ending not in ("ok", "exited", "out_of_inputs") and segment.cell is not None:
             entry.notes.append(f"cell {segment.cell + 1} of the solution {how_it_ended(run)}.")
@@ -167,6 +168,19 @@ def _entry(solution: Context) -> QuestionDraft:
         entry.is_left_out = True
         entry.notes.append("the solution has no answer to it, so it is commented out.")
     return entry
+
+
+def _written_answer(solution: Context) -> str:
+    """Text that leads up to more of the code is the sheet's own, unless it stands first and asks nothing."""
+    code = [segment.cell for segment in solution.segments if segment.cell is not None]
+    if not code or not solution.answer.prose:
+        return solution.answer.prose
+    cells = read_notebook(solution.submission).cells
+    is_answered = any(
+        cell >= code[-1] or (cell <= code[0] and not _ASKS.search(cells[cell].source))
+        for cell in solution.answer.prose_cells
+    )
+    return solution.answer.prose if is_answered else ""
 
 
 def _banned(solution: Context, prompt: str) -> list[str]:

@@ -141,7 +141,9 @@ def _compare(got: Frame, expected: Frame, policy: Policy, alike: Alike) -> Compa
         if extra and not policy.extra_columns:
             return different(f"{_called(extra[0], got)} should not be there")
         pairs = [(got.columns[ours], expected.columns[n]) for ours, n in zip(pairing, kept, strict=True)]
-        if (found := _contradiction(extra, expected, kept) or _rows(pairs, policy, alike)).is_same:
+        is_about_rows = all(expected.columns[n].is_label for n in needed)
+        wrong = _contradiction(extra, expected, kept) if is_about_rows else None
+        if (found := wrong or _rows(pairs, policy, alike)).is_same:
             return found
         results.append(found)
     return best(*results[1:] or results)
@@ -153,7 +155,7 @@ def _unlabelled(choices: list[list[int]], expected: Frame) -> Comparison:
 
 
 def _contradiction(extra: list[Column], expected: Frame, kept: list[int]) -> Comparison | None:
-    """A column that may be left out must still be right where it is there."""
+    """Where any column will do, each that is there must be right."""
     unpaired = {column.name for n, column in enumerate(expected.columns) if n not in kept} - {None}
     wrong = next((column for column in extra if column.name in unpaired), None)
     return different(f"the column {wrong.name!r} has other values") if wrong else None

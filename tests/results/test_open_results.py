@@ -164,6 +164,11 @@ def test_a_column_that_is_left_out_contradicts_nothing(assignment):
     )
 
 
+def test_only_the_column_that_is_asked_for_counts(assignment):
+    sheet = assignment(SHOP, ("Add the tax.", "sales['tax'] = sales.price.fillna(0) / 5"))
+    sheet.assert_marks({"sales['price'] = sales.price.fillna(0)\nsales['tax'] = sales.price / 5": 10})
+
+
 def test_groups_under_other_names_go_to_a_person(assignment):
     column = "sales['dear'] = np.where(sales.price > {}, 'yes', 'no')"
     sheet = assignment(SHOP, ("Mark the prices over 4.", "sales['dear'] = sales.price > 4"))
