@@ -44,7 +44,10 @@ _ASKS_FOR_COMMENTS = re.compile(
     r"|well[- ]commented|coment\w+ (?:\w+ ){1,2}c[oó]digo",
     re.IGNORECASE,
 )
-_ASKS = re.compile(r"\A\s*#|\?\W*\Z")
+_NOT_PYTHON = (
+    "Tests are generated only for Python. Here an answer earns its points if it shows the solution's very "
+    "text and figures. Others go to a model or a TA, unless you add `expect_value` tests."
+)
 _WRITES = r"(?:to_\w+|save\w*|write_\w+)\(\s*['\"][^'\"]*{name}|{name}['\"]\s*,\s*(?:mode\s*=\s*)?['\"][wax]"
 
 
@@ -57,6 +60,7 @@ def draft(
         raise UsageError(f"{target}: give the rubric a name that ends in .yaml.")
     if os.path.lexists(target) and not overwrite:
         raise AlreadyThereError(f"{target} is there already.")
+    notes = []
     if source.suffix.lower() in _PAPERS:
         rubric = load_rubric(source)
         entries = {question.id: QuestionDraft() for question in rubric.questions}
@@ -68,6 +72,8 @@ def draft(
                 rubric.model_copy(update={"solution": None}),
                 dict.fromkeys(entries, QuestionDraft()),
             )
+        elif read_notebook(as_submission(source)).language != "python":
+            notes.append(_NOT_PYTHON)
     put(target, _text(rubric, entries, source, target))
     drafted = load_rubric(target)
     tested = sum(
@@ -77,7 +83,10 @@ def draft(
     return Report(
         summary=f"Drafted {target}. Read it, then check it.",
         facts=(f"Questions: {size}; {tested} with generated tests.",),
-        notes=tuple(f"Question {name}: {note}" for name, entry in entries.items() for note in entry.notes),
+        notes=(
+            *notes,
+            *(f"Question {name}: {note}" for name, entry in entries.items() for note in entry.notes),
+        ),
         written=(str(target),),
     )
 
@@ -118,7 +127,11 @@ def _title(notebook: Notebook) -> str | None:
     above = takewhile(lambda cell: cell.kind != "code", notebook.cells)
     found = re.search(r"^# +(.+)", "\n".join(cell.source for cell in above), re.MULTILINE)
     label = read_label(found[1]) if found else None
-    return found[1].strip(" *#") if found and (not label or label.kind == "group") else None
+    return (
+        re.sub(r"</?\w[^<>]*>", "", found[1]).strip(" *#")
+        if found and (not label or label.kind == "group")
+        else None
+    )
 
 
 def _entries(
@@ -135,7 +148,7 @@ def _entries(
 
 def _entry(solution: Context) -> QuestionDraft:
     entry, prompt = QuestionDraft(), solution.question.prompt if solution.question else ""
-    has_code, prose = not is_blank(solution.segments), _written_answer(solution)
+    has_code, prose = not is_blank(solution.segments), solution.answer.prose
     for segment, run in solution.runs:
         if run.ending not in ("ok", "exited", "out_of_inputs") and segment.cell is not None:
             entry.notes.append(f"cell {segment.cell + 1} of the solution {how_it_ended(run)}.")
@@ -168,19 +181,6 @@ def _entry(solution: Context) -> QuestionDraft:
         entry.is_left_out = True
         entry.notes.append("the solution has no answer to it, so it is commented out.")
     return entry
-
-
-def _written_answer(solution: Context) -> str:
-    """Text that leads up to more of the code is the sheet's own, unless it stands first and asks nothing."""
-    code = [segment.cell for segment in solution.segments if segment.cell is not None]
-    if not code or not solution.answer.prose:
-        return solution.answer.prose
-    cells = read_notebook(solution.submission).cells
-    is_answered = any(
-        cell >= code[-1] or (cell <= code[0] and not _ASKS.search(cells[cell].source))
-        for cell in solution.answer.prose_cells
-    )
-    return solution.answer.prose if is_answered else ""
 
 
 def _banned(solution: Context, prompt: str) -> list[str]:

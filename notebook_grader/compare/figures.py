@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ..runner.effects import Figure, Panel
-from .panels import Marks, compare_panels
+from .panels import Marks, compare_panels, is_swapped
 from .policy import SAME, Comparison, best, different
 
 Detail = Literal[
@@ -18,6 +18,8 @@ Detail = Literal[
     "grid",
     "limits",
     "scale",
+    "axes",
+    "lines",
     "bars",
     "bins",
     "colour",
@@ -173,7 +175,12 @@ def _hues(drawn: _Drawn) -> set[tuple[bool, ...]]:
 
 
 _HOLDS: dict[Detail, tuple[Callable[[_Drawn, _Drawn], Any], str]] = {
-    "title": (lambda got, expected: got.title or not expected.title, "it has no title"),
+    "title": (
+        lambda got, expected: (
+            got.title or any(each.title for each in got.figure.panels) or not expected.title
+        ),
+        "it has no title",
+    ),
     "title_text": (lambda got, expected: expected.title in got.title, "it lacks the title that is asked for"),
     "labels": (lambda got, expected: len(got.labels) >= len(expected.labels), "an axis has no label"),
     "labels_text": (
@@ -188,6 +195,14 @@ _HOLDS: dict[Detail, tuple[Callable[[_Drawn, _Drawn], Any], str]] = {
             {got.panel.x.scale, got.panel.y.scale} == {expected.panel.x.scale, expected.panel.y.scale}
         ),
         "its axes have another scale",
+    ),
+    "axes": (
+        lambda got, expected: not is_swapped(Marks(got.panel), Marks(expected.panel)),
+        "its axes are swapped",
+    ),
+    "lines": (
+        lambda got, expected: "line" in _kinds(got.panel) or "line" not in _kinds(expected.panel),
+        "it has no line",
     ),
     "bars": (lambda got, expected: _bins(got) or not _bins(expected), "it has no bars"),
     "bins": (lambda got, expected: _bins(got) >= _bins(expected), "it has another number of bins"),

@@ -110,8 +110,8 @@ class Marks:
         return _in_order(self.points("points")) if self.layers("line") else self.all_points
 
     @cached_property
-    def swapped_points(self) -> list[Point]:
-        return _in_order((y, x) for x, y in self.all_points)
+    def swapped_dots(self) -> list[Point]:
+        return _in_order((y, x) for x, y in self.dots)
 
     @cached_property
     def bars(self) -> list[Point]:
@@ -126,6 +126,11 @@ class Marks:
         return sorted(
             {float(f"{value:.9g}") for line in lines for value in (line.y if is_upright else line.x)}
         )
+
+    @cached_property
+    def outline(self) -> list[float]:
+        """The coordinates of its filled shapes, such as violins, either way up."""
+        return sorted({float(f"{at:.7g}") for area in self.layers("area") for at in (*area.x, *area.y)})
 
     @cached_property
     def bins(self) -> list[tuple[float, float, float]]:
@@ -186,6 +191,8 @@ def compare_panels(ours: Marks, theirs: Marks) -> Comparison:
                 if _close(shares[0], shares[1], relative=1e-3)
                 else different("its slices have other sizes")
             )
+        case "other", "other" if ours.layers("area") and _close(ours.outline, theirs.outline):
+            return SAME
         case "image", "image":
             return _images(ours.layers("image")[0], theirs.layers("image")[0])
     return _OTHER_KIND
@@ -242,16 +249,25 @@ def _histograms(ours: Marks, theirs: Marks) -> Comparison:
     return SAME
 
 
+def is_swapped(ours: Marks, theirs: Marks) -> bool:
+    """The same scattered points, with x for y."""
+    is_as_many = 0 < len(ours.dots) == len(theirs.dots) and not _close(ours.dots, theirs.dots)
+    return is_as_many and _close(ours.swapped_dots, theirs.dots)
+
+
 def _points(ours: Marks, theirs: Marks) -> Comparison:
     got, expected = ours.all_points, theirs.all_points
     if _close(got, expected):
         return SAME
     dots = ours.dots, theirs.dots
+    # A line through the points, and which way round they are, count only as details.
+    if is_swapped(ours, theirs) or (dots[0] and _close(*dots) and not ours.layers("line")):
+        return SAME
     if _close(*dots) and (dots[0] or ours.layers("line")):
         found = _curves(ours.layers("line"), theirs.layers("line"), beside_points=bool(dots[0]))
         if found.likeness != "different" or dots[0]:
             return found
-    if _close(ours.swapped_points, expected):
+    if len(got) == len(expected) and _close(_in_order((y, x) for x, y in got), expected):
         return unclear("its axes are swapped")
     heights = [[layer.y for layer in marks.layers("points", "line")] for marks in (ours, theirs)]
     has_no_numbers = any(marks.panel.x.categories or marks.panel.x.is_time for marks in (ours, theirs))

@@ -19,9 +19,29 @@ QUESTIONS = {
             "birds.plot.scatter('wing', 'mass', title='Birds');": 10,
             "plt.plot(birds.wing, birds.mass, '.')\nplt.show()": 7,
             "plt.scatter(birds.wing, birds.wing)": 0,
-            "plt.scatter(birds.mass, birds.wing)": None,
+            "plt.scatter(birds.mass, birds.wing)": 5.5,
             "plt.figure()": 0,
         },
+    ),
+    "what only a hint names, or only the solution adds": (
+        "Show how mass relates to wing. If you want, add a title.\n\nHint: look at `label`.",
+        "import seaborn as sns\nsns.regplot(birds, x='wing', y='mass').set_title('Birds')",
+        {"plt.scatter(birds.mass, birds.wing)": 10},
+    ),
+    "a line that is asked for": (
+        "Plot wing and mass with a trend line.",
+        "import seaborn as sns\nsns.regplot(birds, x='wing', y='mass')",
+        {"plt.scatter(birds.wing, birds.mass)": 8.5},
+    ),
+    "violins": (
+        "Draw a violin of the wings.",
+        "import seaborn as sns\nsns.violinplot(y=birds.wing)",
+        {"import seaborn as sns\nsns.violinplot(x=birds.wing)": 10, "plt.violinplot(birds.mass)": None},
+    ),
+    "a look at a change": (
+        "Turn the masses into kilograms.",
+        ("birds['mass'] = birds.mass / 1000", "birds.mass.hist()", "birds.mass.describe()"),
+        {"birds.mass /= 1000": 10, "birds.mass /= 100": 0},
     ),
     "bars": (
         "Show how many birds there are of each kind.",

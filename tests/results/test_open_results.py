@@ -13,7 +13,7 @@ def test_an_item_that_the_student_makes_up_is_not_wrong(assignment):
 def test_a_short_list_like_the_solutions_is_still_the_students_own(assignment):
     source = "fruit = ['fig', 'plum', 'pear', 'lime', {!r}]\nprint(fruit)"
     sheet = assignment("", ("Make a list of five things.", source.format("date")))
-    sheet.assert_marks({source.format("kiwi"): None})
+    sheet.assert_marks({source.format("kiwi"): 10})
 
 
 def test_a_result_of_typed_input_is_not_wrong(assignment):

@@ -16,6 +16,9 @@ from .reference import Reference
 _ANY_FORM = Policy(rounding=True, container="any")
 RANKS = re.compile(r"\.(?:sort_values|value_counts|nlargest|nsmallest)\(")
 _TAKES_TOP = re.compile(r"\.(?:head|tail|nlargest|nsmallest)\(|\[0?:\d+\]")
+_CHECK = re.compile(
+    r"\w+(?:\.\w+|\[[^]]+\])?\.(value_counts|unique|isna|isnull|describe|head)\([^()]*\)(?:\.sum\(\))?"
+)
 _LOOKS = {
     "len": "length how many",
     "head": "head first",
@@ -59,24 +62,46 @@ def asked_for(reference: Reference, prompt: QuestionText) -> list[AskedResult]:
     ]
     shown = _shown(answer, variables, prompt)
     rest = [result for result in shown if result not in [each.result for each in named]]
-    # What it shows before it changes the question's table only finds out what to change.
-    changed = [
-        r
-        for r in variables.values()
-        if r.is_final and isinstance(reference.inputs.get(r.effect.name or ""), Table)
-    ]
-    if (
-        changed
-        and rest
-        and not (named or answer.figures)
-        and all(map(answer.values[: answer.values.index(changed[-1])].__contains__, rest))
-    ):
-        rest = changed
-    if not (named or rest or answer.figures or answer.files or answer.stopped):
+    draws = is_asked_to_draw(reference, prompt)
+    if not (named or draws) and (change := _change(reference, rest, prompt)):
+        return [change]
+    if not (named or rest or draws or answer.files or answer.stopped):
         rest = [result for result in variables.values() if result.is_final]
     if any(each.result.is_final for each in named) and not prompt.asks("several"):
         rest = []
-    return _merged([*named, *_weighed(rest, answer, prompt, beside_others=bool(named or answer.figures))])
+    return _merged([*named, *_weighed(rest, answer, prompt, beside_others=bool(named or draws))])
+
+
+def is_asked_to_draw(reference: Reference, prompt: QuestionText) -> bool:
+    """A solution that changes the question's table may draw it only to have a look."""
+    is_asked = (
+        prompt.asks("figure") or prompt.asks("target") or not prompt.text or not changed_tables(reference)
+    )
+    return bool(reference.answer.figures) and is_asked
+
+
+def changed_tables(reference: Reference) -> list[AnswerResult]:
+    """Those of earlier questions, each time that it changes one."""
+    variables = (
+        result for result in reference.answer.values if result.is_variable and _is_new(result, reference)
+    )
+    return [each for each in variables if isinstance(reference.inputs.get(each.effect.name or ""), Table)]
+
+
+def _change(reference: Reference, shown: list[AnswerResult], prompt: QuestionText) -> AskedResult | None:
+    """The changed table, where all else that it shows finds out what to change, or checks the change."""
+    if not (changed := changed_tables(reference)[-1:]):
+        return None
+    values = reference.answer.values
+    later = values[values.index(changed[0]) + 1 :]
+    checks = [each for each in shown if each in later]
+    for check in checks:
+        found = _CHECK.fullmatch(check.effect.source)
+        if not found or prompt.asks("count") or prompt.shares_a_word({found[1]}):
+            return None
+    if any(each.is_variable for each in later):
+        return None
+    return AskedResult(changed[0], [each.effect.source for each in checks])
 
 
 def is_top(result: AnswerResult, answer: AnswerEffects, prompt: QuestionText) -> bool:

@@ -14,9 +14,9 @@ from .older_pandas import modernise
 from .prompt import QuestionText
 
 READS_CLOCK = re.compile(r"\b(?:time|now|today|perf_counter|process_time|utcnow|localtime|gmtime|ctime)\(")
-_MAKES_CHOICES = re.compile(r"\.fit|_split\(|sample\(|rand|\.q?cut\(|\b[A-Z]\w+(?:Classifier|Regress\w+)\(")
+_ESTIMATOR = re.compile(r"Classifier|Regress|SV[CR]|KMeans|Ridge|Lasso|NB\b")
+_MAKES_CHOICES = re.compile(rf"\.fit|_split\(|sample\(|rand|\.q?cut\(|{_ESTIMATOR.pattern}")
 _FILE_NAME = re.compile(r"/|\.\w{2,7}$")
-_ESTIMATOR = re.compile(r"Classifier|Regress|SV[CR]|KMeans|Ridge|Lasso|NB$")
 _SPREADS = ("std", "var", "sem", "nanstd", "nanvar")
 
 
@@ -57,6 +57,11 @@ def free_settings(answer: AnswerEffects, prompt: QuestionText) -> list[str]:
         if keyword.arg not in (None, "axis") and _is_number(keyword.value)
         if not prompt.states(ast.literal_eval(keyword.value))
     ]
+    free += [
+        keyword.arg
+        for keyword in keywords
+        if keyword.arg in ("solver", "algorithm", "init") and not prompt.mentions(keyword.arg)
+    ]
     chosen = sorted(set(filter(None, free)) - {"ddof"}) if _MAKES_CHOICES.search(answer.code) else []
     # pandas divides by n - 1 and NumPy by n, so a solution that does not say has made no choice.
     is_either = any(called(call) in _SPREADS for call in answer.nodes(ast.Call)) and "ddof" not in answer.code
@@ -80,7 +85,7 @@ def is_open(answer: AnswerEffects, prompt: QuestionText, written_out: AnswerResu
         prompt.asks("choice")
         or any(not prompt.states(node.value) for node in data)
         or any(not prompt.shares_a_word({name.casefold()}) for name in estimators)
-        or bool(set(free_settings(answer, prompt)) - {"random_state", "seed", "ddof"})
+        or bool(set(free_settings(answer, prompt)) - {"random_state", "seed", "ddof", "solver"})
     )
 
 

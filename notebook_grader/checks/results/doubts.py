@@ -11,6 +11,7 @@ from typing import Any
 from ...compare.distributions import cells_of
 from ...compare.frames import Column, Frame, as_frame
 from ...compare.scalars import is_number
+from ...compare.values import shape_of
 from ...runner.values import Array, Series, Table, TooLarge
 from .in_text import is_written_in
 from .wanted import Wanted, is_collection, length_of, rows_of, searched_cells
@@ -26,7 +27,7 @@ def has_form_of(got: Any, expected: Any) -> bool:
     if not (is_collection(got) and is_collection(expected)):
         return not (is_collection(got) or is_collection(expected)) and _kind(got) == _kind(expected)
     if isinstance(got, TooLarge) or isinstance(expected, TooLarge):
-        return True
+        return len(shape_of(got) or ()) == len(shape_of(expected) or ())
     ours, theirs = as_frame(got), as_frame(expected)
     if not any(
         frame.labels or isinstance(value, Table) for frame, value in [(ours, got), (theirs, expected)]

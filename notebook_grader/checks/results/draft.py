@@ -7,10 +7,9 @@ from ...analysis.placeholders import work_in
 from ...analysis.scopes import DEFINITIONS
 from ...compare.figures import Detail, compare_figures
 from ...runner.effects import Figure
-from ...runner.values import Table
 from ..context import Context
 from ..question_draft import QuestionDraft
-from .asked_for import asked_for
+from .asked_for import asked_for, changed_tables, is_asked_to_draw
 from .choices import READS_CLOCK, free_settings, is_open
 from .draft_values import draft_value
 from .find_other import imported_packages
@@ -41,9 +40,7 @@ def draft_results(solution: Context, prompt: str, entry: QuestionDraft) -> None:
 
 def works_on_a_table(solution: Context) -> bool:
     """Whether it changes a table of earlier questions. A function that it defines is then a means to that."""
-    reference = reference_for(solution)
-    names = {result.effect.name for result in reference.answer.values if result.is_variable}
-    return any(isinstance(reference.inputs.get(name or ""), Table) for name in names)
+    return bool(changed_tables(reference_for(solution)))
 
 
 def drafted_tests(reference: Reference, prompt: QuestionText) -> list[dict[str, Any]]:
@@ -67,8 +64,8 @@ def drafted_tests(reference: Reference, prompt: QuestionText) -> list[dict[str, 
         ):
             tests.append(test | ({"open": True} if READS_CLOCK.search(answer.code) else {}))
     is_random = any(each.figures != reference.samples[0].figures for each in reference.samples)
-    for position in _distinct_figures(answer.figures):
-        details = _details(answer.figures[position], answer.code, prompt)
+    for position in _distinct_figures(answer.figures) if is_asked_to_draw(reference, prompt) else ():
+        details = _details(answer.figures[position], answer.code, prompt.demands)
         test = {"figure": position + 1, **({"details": details} if details else {})}
         tests.append(test | ({"open": True} if is_random else left_open) | _unasked_grid(answer.code, prompt))
     asked_files = [name for name in answer.files if prompt.states(name.rpartition("/")[2])]
@@ -113,7 +110,7 @@ def _distinct_figures(figures: list[Figure]) -> list[int]:
     full = [n for n, figure in enumerate(figures) if any(panel.layers for panel in figure.panels)]
     kept: list[int] = []
     for position in full or range(len(figures))[-1:]:
-        if not any(compare_figures([figures[n]], figures[position], ()).data.is_same for n in kept):
+        if not any(compare_figures([figures[n]], figures[position], ("lines",)).share == 1 for n in kept):
             kept.append(position)
     return kept
 
@@ -125,6 +122,12 @@ def _details(figure: Figure, code: str, prompt: QuestionText) -> list[Detail]:
     labels = [axis.label for panel in panels for axis in (panel.x, panel.y) if axis.label]
     layers = [layer for panel in panels for layer in panel.layers]
     bins = [len(layer.y) for layer in layers if layer.kind == "bars"]
+    kinds = {layer.kind for layer in layers}
+    is_scatter = (
+        "points" in kinds
+        and "bars" not in kinds
+        and not any(p.x.categories or p.y.categories for p in panels)
+    )
     wants_title = titles and (prompt.asks("title") or (is_target and "title" in code))
     wants_labels = labels and (prompt.asks("labels") or (is_target and re.search(r"[xy]label", code)))
     has_limits = re.search(r"[xy]lim|\.axis\(\[", code)
@@ -135,6 +138,8 @@ def _details(figure: Figure, code: str, prompt: QuestionText) -> list[Detail]:
         "grid": prompt.asks("grid") and any(panel.has_grid for panel in panels),
         "limits": has_limits and (prompt.asks("limits") or is_target),
         "scale": prompt.asks("scale") and any("log" in (panel.x.scale, panel.y.scale) for panel in panels),
+        "axes": is_scatter and (prompt.asks("axes") or is_target),
+        "lines": is_scatter and "line" in kinds and (prompt.asks("lines") or is_target),
         "bars": prompt.asks("bars") and bins,
         "bins": prompt.asks("bins") and bins and prompt.states(bins[0]),
         "colour": set(_COLOUR.findall(code)) & set(_COLOUR.findall(prompt.text.casefold())),

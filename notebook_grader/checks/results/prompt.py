@@ -38,6 +38,10 @@ _WORDS = {
     "grid": r"\bgrid ?lines?|(?:add|with|show|on) (?:an? |the )?grid\b",
     "limits": r"limit|[xy]lim|\bzoom|axis range",
     "scale": r"\blog\b|logarit|semilog|loglog",
+    "figure": r"plot|graph|chart|visuali|figur|histogra|scatter|heat ?map|draw|curv"
+    r"|gr[aá]fi|diagram|dibuj|график|图",
+    "axes": r"against|\b[xy][- ]?axis|as a function|\b[xy] ?=|\bei?[jx][eo] [xy]\b",
+    "lines": r"regress|regresi|trend|\bfit|\bline\b|lmplot|regplot|\brecta\b",
     "bars": r"\bbar|count ?plot|балк|столб|柱",
     "bins": r"\bbins?\b",
     "groups": r"\bhue\b|colou?r(?:ed|-coded)? (?:\w+ ){0,3}by|different colou?r",
@@ -62,6 +66,10 @@ _INTRODUCES = (
     r"|nomm[ée]e?|namens"
     r"|(?:assign|stor|sav|put|keep)\w* (?:[\w-]+ ){0,6}?(?:to|in|into|as)(?: the| an?)?(?: [\w-]+){0,2}?)"
 )
+_HINT = re.compile(r"\b(?:hints?|tips?|pista|dica)[*_]*:", re.IGNORECASE)
+_OPTIONAL = re.compile(
+    r"if you (?:want|like|wish)|op[tc]ional|you (?:can|may|could)|feel free", re.IGNORECASE
+)
 _QUOTES = "'\"`“”«»\u2018\u2019"
 _STEM = 4
 
@@ -72,6 +80,12 @@ class QuestionText:
 
     def asks(self, topic: str) -> bool:
         return bool(re.search(_WORDS[topic], self._plain, re.IGNORECASE))
+
+    @cached_property
+    def demands(self) -> "QuestionText":
+        """Without its hints, and what it leaves to the student."""
+        sentences = re.split(r"(?<=[.!?])\s+(?=[A-Z*_])|\n", re.split(_HINT, self.text)[0])
+        return QuestionText("\n".join(each for each in sentences if not _OPTIONAL.search(each)))
 
     @cached_property
     def _plain(self) -> str:
