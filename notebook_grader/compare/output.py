@@ -4,7 +4,7 @@ All the runs of a program are compared together, since only that shows which par
 which are verdicts, and which are decoration or echoed input.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -195,7 +195,14 @@ def _checked(
     texts = [[[_compared(token, line) for token in line.tokens] for line in r.lines] for r in (got, expected)]
     if (texts[0] == texts[1] and not is_picture(expected)) or draws_the_same(got, expected):
         return SAME
-    return found
+    return replace(found, likeness="unclear") if _selects_the_same(got, expected) else found
+
+
+def _selects_the_same(got: Reply, expected: Reply) -> bool:
+    """Both list the same few of the given items, in another order."""
+    ours, theirs = (Counter(map(key_of, reply.values)) for reply in (got, expected))
+    given = Counter(key for keys in expected.given for key in keys)
+    return bool(ours) and ours == theirs < given and len({line.form for line in expected.lines}) == 1
 
 
 def _compared(token: Token, line: Line) -> Key:

@@ -253,7 +253,8 @@ def _text(use: Use, asked: Asked, words: list[str], exits: list[str]) -> Candida
         listed = []
     choices = [*words, *(word for word in listed if word.lower() not in {w.lower() for w in words})]
     refusals = [wording.opposite(word) for word in choices if wording.polarity(word)]
-    hinted = list(wording.usual_texts(asked.text))
+    texts = wording.usual_texts(asked.text)
+    hinted = [texts[(turn + asked.position) % len(texts)] for turn in range(len(texts))]
     sentinel = set(choices) <= set(exits) and (len(choices) < 2 or any(w.lower() in _QUITS for w in choices))
     if choices and (refusals or not sentinel):
         choices = as_typed([*choices, *refusals[:1]])[:_MOST_CHOICES]

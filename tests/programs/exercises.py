@@ -42,6 +42,7 @@ MEAN = (
     "a = float(input('First: '))\nb = float(input('Second: '))\nprint('Pass' if (a + b) / 2 {} else 'Fail')"
 )
 LUCKY = "number = {}\nd = [int(c) for c in str(number)]\nif sum(d[:3]) {} sum(d[3:]):\n    print('Lucky')\nelse:\n    print('Ordinary')"
+NAMES = "first = input('First name: ')\nlast = input('Last name: ')\nprint({})"
 AREA = "a = float(input('Length: '))\nb = float(input('Width: '))\nprint({})"
 
 
@@ -253,5 +254,19 @@ EXERCISES = [
             AREA.format("a + b"): 0,
             AREA.format("'Big' if a * b > 30 else 'Small'"): None,
         },
+    ),
+    (
+        "Make a list of numbers, and print its even ones.",
+        "numbers = [12, 7, 30, 5, 18, 9, 4]\nfor n in numbers:\n    if n % 2 == 0:\n        print(n)",
+        {
+            "xs = [int(input()) for _ in range(int(input('How many? ')))]\nprint('Of', xs, 'these:', [x for x in xs if x % 2 == 0])": 1,
+            "xs = [1, 2, 3]\nprint(sorted(x for x in xs if x % 2 == 0))": None,
+            "xs = [1, 2, 3]\nprint([x for x in xs if x % 2])": 0,
+        },
+    ),
+    (
+        "Ask for a first and a last name, and print them the other way round.",
+        NAMES.format("last, first"),
+        {NAMES.format("'Hello', last + ', ' + first"): 1, NAMES.format("first, last"): 0},
     ),
 ]

@@ -58,7 +58,8 @@ def judge_plays(
         is_out_of_step = (
             (typist.made_up and not is_harmless) or typist.misfits or typist.is_excluded or judged.play.unread
         )
-        if judged.likeness != "same" and is_out_of_step:
+        is_kept_waiting = judged.play.wants_more and not any(judged.play.prints)
+        if judged.likeness != "same" and (is_out_of_step or is_kept_waiting):
             judged = replace(judged, likeness="unclear", is_out_of_step=True)
         found[judged.play] = judged
     judged_plays = [found[play] for play in fair]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, permutations, product
 
+from ...inputs.code import called
 from .data import Slot, read_literal, records_of, slots_of
 from .playing import Script
 from .suite import ProgramCase, ProgramSuite, TypedLine
@@ -29,6 +30,8 @@ class Pairing:
     """The solution's prompts, in the order in which the answer asks."""
     extras: Sequence[str] = ()
     """What to type where the answer asks for numbers that the solution fixes."""
+    counts: bool = False
+    """The answer asks for the length of a list before its items."""
     choices: Mapping[str, str] = field(default_factory=dict)
     """For each entry of the solution's menu, the answer's key for it."""
 
@@ -51,14 +54,8 @@ class Pairing:
                 else e
                 for e in entries
             ]
-        for position, slot in self.variables.items():
-            if slot is None:
-                value = read_literal(case.data[position])
-                entries.append(
-                    TypedLine(
-                        text=str(value), kind="text" if isinstance(value, str) else "number", slot=~position
-                    )
-                )
+        for position in (position for position, slot in self.variables.items() if slot is None):
+            entries += _as_entries(read_literal(case.data[position]), ~position, counted=self.counts)
         entries += [TypedLine(text=text, slot=_EXTRA + n) for n, text in enumerate(self.extras)]
         if self.order:
             rank = {slot: position for position, slot in enumerate(self.order)}
@@ -70,6 +67,20 @@ class Pairing:
         return [slot for slot in (*self.variables.values(), *self.entries.values()) if slot]
 
 
+def _as_entries(value: object, slot: int, *, counted: bool) -> list[TypedLine]:
+    if not isinstance(value, list):
+        return [TypedLine(text=str(value), kind="text" if isinstance(value, str) else "number", slot=slot)]
+    items = TypedLine(text=" ".join(map(str, value)), slot=slot, separator=" ")
+    return [TypedLine(text=str(len(value)), slot=slot), items] if counted else [items]
+
+
+def _can_be_typed(value: object) -> bool:
+    items = value if isinstance(value, list) else ()
+    return isinstance(value, int | float | str) or (
+        bool(items) and all(type(n) in (int, float) for n in items)
+    )
+
+
 def _as_value(entry: TypedLine) -> object:
     value = read_literal(entry.text)
     return value if isinstance(value, int | float) else entry.text
@@ -79,11 +90,14 @@ def pairings(suite: ProgramSuite, program: Program, asked: Sequence[str]) -> lis
     """The likeliest first. `asked` has the words of each prompt that the answer shows."""
     first = suite.cases[0]
     typed = {entry.slot: entry for entry in first.entries if entry.kind != "end"}
-    slots = [*slots_of(program), *map(Slot, program.inherited)][:_MOST_SLOTS]
+    slots = [
+        *slots_of(program),
+        *(Slot(name) for name in program.inherited if name not in map(called, program.nodes)),
+    ][:_MOST_SLOTS]
     fits: dict[int, list[Slot | None]] = {}
     for position, (variable, source) in enumerate(zip(suite.variables, first.data, strict=True)):
         value = read_literal(source)
-        may_ask = variable.is_free and len(asked) > len(typed) and isinstance(value, int | float | str)
+        may_ask = variable.is_free and len(asked) > len(typed) and _can_be_typed(value)
         # A number that the question states must stay. A list or text that it states is only an example.
         may_differ = variable.is_free or not isinstance(value, int | float)
         own = [
@@ -109,6 +123,10 @@ def pairings(suite: ProgramSuite, program: Program, asked: Sequence[str]) -> lis
         entries = {source: slot for source, slot in bound.items() if source >= 0}
         for other, gain in _orders(suite, list(dict.fromkeys(order)), labels, asked):
             found.append((fit + gain, Pairing(variables, entries, other)))
+        if any(not slot and first.data[n].startswith("[") for n, slot in variables.items()):
+            found.append(
+                (fit + 1.5 * (len(asked) > len(set(order))), Pairing(variables, entries, counts=True))
+            )
         if 0 < (more := len(asked) - len(set(order))) < 3 and first.rounds == 1:
             found += [
                 (fit - 0.5, Pairing(variables, entries, (), each))

@@ -125,6 +125,8 @@ class Typist:
             return words[not agrees]
         if entry.kind == "choice" and not options.numeric:
             return _own_spelling(text, site) or self._in_own_style(text, site)
+        if entry.separator and use.evaluated and not (use.separator or (options.numeric and use.computed)):
+            return f"[{text.replace(entry.separator, ', ')}]"
         if entry.separator and not use.separator and options.numeric:
             text, *rest = [part.strip() for part in text.split(entry.separator)]
             self.waiting[:0] = [

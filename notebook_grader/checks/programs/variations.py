@@ -90,10 +90,11 @@ def _with(case: ProgramCase, texts: dict[int, str]) -> ProgramCase:
 
 def other_data(first: ProgramCase, slots: Sequence[Slot], solution: Context) -> Iterator[ProgramCase]:
     """The solution's data with one value changed, and with its numbers in every order."""
+    collections = [slot for slot in slots if isinstance(slot.value, list)]
     changes = [
         {n: value}
         for n, slot in enumerate(slots)
-        for value in _like(slot, solution, is_alone=len(slots) == 1)
+        for value in _like(slot, solution, is_alone=len(slots) == 1 or collections == [slot])
     ]
     if 1 < len(slots) <= _MOST_NUMBERS and all(type(slot.value) is int and slot.value for slot in slots):
         changes += [dict(enumerate(map(int, row))) for row in _rows([str(slot.value) for slot in slots], ())]

@@ -1,7 +1,7 @@
 """Compares outputs that hold a few results each, such as a total or a reversed word."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from ..tokens import Token
@@ -67,6 +67,13 @@ def _compare_echo(got: Reply, expected: Reply, policy: OutputPolicy) -> OutputCo
     missing = next((value for value in wanted if folded(key_of(value)) not in printed), None)
     if missing:
         return OutputComparison("different", f"does not print {shown(missing)}", is_vague=True)
+    typed = [folded(key) for keys in expected.given for key in keys]
+    own, order = ([folded(key_of(v)) for v in reply.values if reply.is_given(v)] for reply in (got, expected))
+    if own != order != typed and Counter(own) == Counter(order) == Counter(
+        typed
+    ):  # It puts them in another order.
+        problem = f"prints {quote(got.text)}, but {quote(expected.text)} is expected"
+        return OutputComparison("unclear" if expected.words else "different", problem)
     return SAME if echoes and all(folded(key_of(token)) in printed for token in echoes) else None
 
 

@@ -1,7 +1,7 @@
 """Compares outputs that a loop prints: lists and tables, with any headings, labels and separators."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -113,13 +113,14 @@ def compare_series(got: ReplySeries, expected: ReplySeries, policy: OutputPolicy
         values = _compare_items(*items, policy)
         if values.likeness == "different" and len({line.form for line in got.rows(ours)}) > 1:
             values = _regrouped(*items, len({line.form for line in expected.rows(theirs)})) or values
-        if values.likeness == "different" and (
-            _has_open_ends(*items, policy) or _is_built_up(*items, policy)
-        ):
+        if values.likeness == "different" and _has_open_ends(*items, policy):
             values = OutputComparison("unclear", values.problem)
         if values.likeness == "same":
             rows = got.rows(ours), expected.rows(theirs)
             values = worst(_compare_labels(ours, *rows, policy), _compare_line_breaks(*rows, policy))
+        elif any(lists := [_aligns(each, items[1], policy, ("same",)) for each in _lists_in(ours)]):
+            # After more than the list that it started from, it may be printing inside its loop.
+            values = SAME if lists[-1] and len(lists) < 3 else OutputComparison("unclear", values.problem)
         found.append(values)
     return found
 
@@ -165,10 +166,17 @@ def _has_open_ends(ours: Sequence[_Item], theirs: Sequence[_Item], policy: Outpu
     return bool(trimmed(got) & trimmed(wanted)) or (is_shifted and 0 in policy.open_ends)
 
 
-def _is_built_up(ours: Sequence[_Item], theirs: Sequence[_Item], policy: OutputPolicy) -> bool:
-    """The whole series is on the last line, and the lines above show it growing."""
-    last = [item for item in ours if item.line == ours[-1].line]
-    return len(last) > 1 and _aligns(last, theirs, policy, ("same",))
+def _lists_in(reply: Reply) -> Iterator[list[_Item]]:
+    """The values between each pair of square brackets."""
+    for number, line in enumerate(reply.lines):
+        start = None
+        for token in line.tokens:
+            if token.text == "]" and start is not None:
+                yield [
+                    _Item(value, number, False) for value in line.values if start < value.start < token.start
+                ]
+            if token.text in "[]":
+                start = token.start if token.text == "[" else None
 
 
 def _by_column(items: Sequence[_Item]) -> Sequence[_Item]:
