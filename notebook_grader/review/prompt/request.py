@@ -16,8 +16,7 @@ _THINKING_TOKENS = 4096
 
 RUN_TOOL = Tool(
     name="run_notebook_cell",
-    description="Run an answer again, typing these lines at input(). Only to test a suspected fault "
-    "that the runs do not show, and only with valid input.",
+    description="Run an answer again, typing these valid lines at input(), to show a suspected fault.",
     parameters={
         "type": "object",
         "properties": {

@@ -11,8 +11,8 @@ from .quotes import hint, is_quoted, is_shown, is_verbatim, one_line
 
 _RIGHT = "The model found that it does what is asked."
 _BY_HAND = "mark it by hand."
-_SMALL_FAULT = 70
-"""The least mark of an answer that is in the main right."""
+_BLEMISH, _ARGUABLE, _MAINLY_RIGHT = 85, 75, 70
+"""The least marks of the bands that `wording` describes."""
 _SHORTEST_QUESTION = 4
 
 
@@ -30,7 +30,7 @@ def hints_needed(items: Sequence[Item], output: ModelOutput, findings: Findings)
         and isinstance(reply, MarkingReply)
         and _has_fault(item, reply)
         and not getattr(reply, "deductions", None)
-        and not _lacks_grounds(item, reply, findings)
+        and not _is_forgiven(item, reply, findings)
         and not _reason_to_wait(item, reply, findings)
     ]
 
@@ -47,16 +47,14 @@ def usable_replies(
             continue
         if why := _reason_to_wait(item, reply, findings):
             output.problems[item] = why
+            output.flags.append((item, f"The model would give {reply.percent:g}%: {hint(reply.feedback)}"))
         elif isinstance(reply, ItemisedMark | ItemisedReview) and reply.deductions:
             if itemised := itemise(item, reply, charged):
                 usable[item] = reply.with_mark(itemised.percent, itemised.feedback)
             else:
                 output.problems[item] = f"The model chose a deduction without true evidence: {_BY_HAND}"
-        elif _lacks_grounds(item, reply, findings):
-            if reply.percent >= _SMALL_FAULT and not reply.unmet.strip():
-                usable[item] = reply.with_mark(100, _RIGHT if item.hint else reply.feedback)
-            else:
-                output.problems[item] = f"The model named no part of the question that is not met: {_BY_HAND}"
+        elif _is_forgiven(item, reply, findings):
+            usable[item] = reply.with_mark(100, _RIGHT if item.hint else reply.feedback)
         else:
             if item.charges and reply.percent < 100:
                 output.flags.append((item, "The model took off points for a fault that no deduction names."))
@@ -92,26 +90,34 @@ def _reason_to_wait(item: Item, reply: MarkingReply, findings: Findings) -> str 
         return f"The model could not tell whether an answer is right: {_BY_HAND}"
     # Scoring itself leaves a review pending that is no attempt, and keeps the evidence of its runs.
     is_attempt = not isinstance(reply, ReviewReply) or reply.attempted
-    if item.question in findings.doubts and reply.percent < _SMALL_FAULT and is_attempt:
+    if item.question in findings.doubts and reply.percent < _MAINLY_RIGHT and is_attempt:
         return f"The model found much of an answer wrong, but it may be in other cells: {_BY_HAND}"
     is_loss = reply.percent < 100 and _has_run(item, findings)
     if is_loss and isinstance(reply, CriterionReply) and not is_shown(reply.quote, item):
         return f"The model found a fault, but cited nothing that is in the answer: {_BY_HAND}"
+    if not _is_opinion(item, reply, findings) or _is_forgiven(item, reply, findings):
+        return None
+    if item.code and reply.percent >= _ARGUABLE:
+        return f"The model found a fault that you may wish to forgive: {_BY_HAND}"
+    asked = f"{item.prompt}\n{item.task.get('criterion', '')}"
+    if len(item.prompt.split()) >= _SHORTEST_QUESTION and not is_quoted(reply.unmet, asked):
+        return f"The model named no part of the question that is not met: {_BY_HAND}"
     return None
 
 
-def _lacks_grounds(item: Item, reply: MarkingReply, findings: Findings) -> bool:
-    """Whether it takes points with neither a failed run nor words of the question that the answer fails.
+def _is_forgiven(item: Item, reply: MarkingReply, findings: Findings) -> bool:
+    return bool(item.code) and reply.percent >= _BLEMISH and _is_opinion(item, reply, findings)
 
-    A criterion that the instructor wrote is its own ground, and a question with no text has no words.
-    """
-    asked = f"{item.prompt}\n{item.task.get('criterion', '')}"
-    if reply.percent == 100 or is_quoted(reply.unmet, asked) or len(item.prompt.split()) < _SHORTEST_QUESTION:
+
+def _is_opinion(item: Item, reply: MarkingReply, findings: Findings) -> bool:
+    """Whether it takes points with no failed run, and by no deduction or criterion of the instructor's."""
+    if reply.percent == 100 or getattr(reply, "deductions", None):
         return False
     if not isinstance(reply, ReviewReply):
         return _has_run(item, findings)
     faults = findings.observations[item.question or ""].faults
-    return reply.attempted and not reply.wrong_runs and not any(fault.in_scope for fault in faults)
+    has_failed = any(fault.in_scope for fault in faults) or len(faults) > len(reply.out_of_scope)
+    return reply.attempted and not reply.wrong_runs and not has_failed
 
 
 def _has_run(item: Item, findings: Findings) -> bool:

@@ -57,5 +57,5 @@ def _rejects_letters(run: Evidence) -> bool:
 
 def _is_ordinary(answer: str, prompt: str) -> bool:
     words = answer.split()
-    named = prompt.casefold().split()
+    named = [word for word in prompt.casefold().split() if word != "0"]  # It may be an example's result.
     return bool(words) and all(_ORDINARY_NUMBER.fullmatch(w) or w.casefold() in named for w in words)
