@@ -102,9 +102,9 @@ def test_a_deduction_needs_its_evidence(server, reviewer, chosen):
 
 
 def test_a_fault_that_no_deduction_names_is_flagged(server, reviewer):
-    server.default = {"score": 80}
+    server.default = {"score": 60}
     result = unclear(deductions=DEDUCTIONS).review(reviewer)
-    assert result.points == 8 and "no deduction names" in result.flags[0]
+    assert result.points == 6 and "no deduction names" in result.flags[0]
 
 
 def test_in_the_standard_review_a_deduction_costs_its_own_points(server, reviewer):
