@@ -165,7 +165,7 @@ def test_cells_that_may_be_another_questions_are_not_failed(server, reviewer, ma
         (5, "", "pending"),
     ],
 )
-def test_a_loss_needs_a_clear_fault_and_words_of_the_question_that_are_not_met(server, reviewer, made, mark, unmet, points):
+def test_a_loss_needs_a_clear_fault_and_unmet_words(server, reviewer, made, mark, unmet, points):
     server.default = {"correctness": mark, "score": 10 * mark, "unmet": unmet}
     result = made().review(reviewer)
     assert points == ("pending" if result.pending_points else "all" if result.points == 10 else "fewer")
