@@ -71,6 +71,16 @@ class Dial:
         if {}:
             self.level = level
 """
+JAR = """\
+import random
+class Jar:
+    def __init__(self):
+        self._held = 0
+    def add(self):
+        self._held {}
+    def total(self):
+        return self._held
+"""
 LAMP = """\
 class Lamp:
     def __init__(self, {}):
@@ -208,6 +218,19 @@ COURSES = {
         "Write the class `Dial`, whose `level` is set by `turn_to` and lies between its ends.",
         DIAL.format("self.low <= level <= self.high") + "dial = Dial(1, 9, 4)\ndial.turn_to(6)\ndial.level",
     ),
+    "gap": (
+        "Write `gap(days)`, which returns the one day of 1 to 5 that the list lacks.",
+        "def gap(days):\n    return 15 - sum(days)\ngap([1, 2, 4, 5]), gap([5, 3, 2, 4]), gap([3, 1, 5, 2])",
+    ),
+    "tidy": ("Write `tidy(xs)` to sort a list.", "def tidy(xs):\n    return sorted(xs)\ntidy([4, 1, 4, 2])"),
+    "rest": (
+        "Write `rest(n)`: return what is left of n among 4 people, or as many as an optional argument says.",
+        "def rest(n, people=4):\n    return n % people\nrest(31)",
+    ),
+    "jar": (
+        "Write the class `Jar`: `add` puts in a random amount from 0 to 1, and `total` returns all of it.",
+        JAR.format("+= random.random()"),
+    ),
     "die": (
         "Write `roll(sides)`, which returns the throw of a fair die.",
         "import random\ndef roll(sides):\n    return random.randint(1, sides)\nroll(6)",
@@ -227,6 +250,8 @@ COURSES = {
     ),
 }
 RIGHT = [
+    ("jar", JAR.format("+= random.uniform(0, 1)")),
+    ("tidy", "def tidy(xs):\n    print(xs, 'becomes', sorted(xs))"),
     ("shown", "def twice(n):\n    return n + n"),
     ("dial", DIAL.format("level in range(self.low, self.high + 1)")),
     ("sloppy", "def f(n):\n    return n > 1 and all(n % d for d in range(2, n))"),
@@ -266,6 +291,9 @@ RIGHT = [
     ),
 ]
 FAULTY = [
+    ("rest", "def rest(n, k=4):\n    return n % 4", 25, 75),
+    ("tidy", "def tidy(xs):\n    print(xs, 'becomes', xs)", 0, 50),
+    ("gap", "def gap(days):\n    return 3", 0, 0),
     ("way", "def way(n):\n    return 'down' if n == -1 else 'up'", 25, 90),
     ("steps", STEPS.format("return 1", 1), 50, 75),
     ("steps", STEPS.format("return", 0), 50, 90),
@@ -365,6 +393,7 @@ def test_other_parameters_than_an_unnamed_solutions_wait_for_a_person(courses):
 @pytest.mark.parametrize(
     ("name", "answer"),
     [
+        ("jar", JAR.format("+= 1 - random.random()")),
         ("dial", DIAL.format("True")),
         ("kite", KITE.format("height", "rise", "+")),
         ("lamp", LAMP.format("colour, power", "fade", "+", "show")),
@@ -372,6 +401,10 @@ def test_other_parameters_than_an_unnamed_solutions_wait_for_a_person(courses):
 )
 def test_a_class_of_another_design_waits_for_a_person(courses, name, answer):
     assert courses.grade(name, answer).score is None
+
+
+def test_an_answer_that_passes_several_examples_and_few_other_cases_waits_for_a_person(courses):
+    assert courses.grade("gap", "def gap(days):\n    return min({1, 2, 3, 4, 5} - set(days))").score is None
 
 
 def test_a_later_question_may_extend_the_class_and_use_a_function_of_any_name(courses):
@@ -388,6 +421,16 @@ def test_a_later_question_may_extend_the_class_and_use_a_function_of_any_name(co
     )
     found = courses.outcomes(rubric, box, grown, "def tiny(n):\n    return n <= 10", KEEP.format("tiny"))
     assert [outcome.score == 100 for outcome in found] == [True, True, False, True]
+
+
+def test_a_mistake_in_the_class_of_an_argument_is_charged_once(courses):
+    coin = "class Coin:\n    def __init__(self, cents):\n        self.cents = cents"
+    worth = "def worth(coin):\n    return coin.cents / 100"
+    rubric = courses.rubric(
+        ("Write the class `Coin` with the attribute `cents`.", f"{coin}\nCoin(20).cents"),
+        ("Write `worth(coin)`, which returns it in euros.", f"{worth}\nworth(Coin(50))"),
+    )
+    assert [outcome.score for outcome in courses.outcomes(rubric, f"{coin} * 2", worth)] == [0, 100]
 
 
 def test_the_rubrics_topics_stand_in_for_the_prompts_words(courses):

@@ -1,6 +1,7 @@
 """Finds the answer's function or class for some cases, and how well it does on them."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -191,6 +192,7 @@ class Assessor:
     def _with_right_helpers(self, found: Assessment) -> Assessment:
         """One mistake costs one question. This run has the solution's code, so only verdicts are kept."""
         reached = names_on(lines_of(found.wrong), self.context.layout.segments)
+        reached |= {name for item in found.wrong for name in re.findall(r"(\w+)\(", item.case.call)}
         used = stand_ins(self.context, self.suite.helpers, reached - {found.wrong[0].case.function})
         if not used:
             return found

@@ -26,6 +26,7 @@ from .strength import telling_cases
 _OBJECTS = 16
 _MOST_CHANGES = 4
 _DRAWN = 60
+_SEED = "import random; random.seed(0)"
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class _History:
     state: Any = None
     is_example: bool = False
     is_open: bool = False
-    """The solution refused one of its calls in a way that no example shows."""
+    """It depends on chance, or the solution refused a call in a way that no example shows."""
 
 
 @dataclass(frozen=True)
@@ -118,12 +119,18 @@ class ClassCases:
     def _explore(self) -> list[_Seen]:
         """Round by round: every operation is tried on every object, and one that changed it is kept."""
         made = {call.text(): call for call in self._like(self._constructors)}
+        # With one seed, an answer that draws as the solution does is right. Any other may be too.
+        seed = [_SEED] * self._hints.uses_chance
         histories = [
-            _History((f"{self._variable} = {text}",), is_example=call in self._constructors)
+            _History(
+                (*seed, f"{self._variable} = {text}"),
+                is_example=call in self._constructors,
+                is_open=bool(seed),
+            )
             for text, call in list(made.items())[:_OBJECTS]
         ]
         first = histories[0]
-        histories += [] if histories[1:] else [_History(first.lines) for _ in range(_OBJECTS)]
+        histories += [] if histories[1:] else [replace(first, is_example=False) for _ in range(_OBJECTS)]
         found: list[_Seen] = []
         for _ in range(_MOST_CHANGES + 1):
             tries = [(history, operation) for history in histories for operation in self._next(history)]

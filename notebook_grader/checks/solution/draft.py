@@ -70,7 +70,7 @@ def draft_functions(solution: Context, prompt: str, entry: QuestionDraft) -> Non
 
 def _test(solution: Context, target: Target, prompt: str) -> dict[str, Any]:
     hints = Hints(target.name, prompt, code_so_far(solution))
-    code = ast.unparse(definitions(solution.segments)[target.name])
+    code = re.sub(r'(?s)""".*?"""', "", ast.unparse(definitions(solution.segments)[target.name]))
     if re.search(r"\b(?:today|now|input)\(", code):
         return {}
     test: dict[str, Any] = {
@@ -87,8 +87,8 @@ def _test(solution: Context, target: Target, prompt: str) -> dict[str, Any]:
         return {}  # Only a plain call can be put to a function of another name.
     if target.is_guessed and suite.cases[3:] and len({case.expected for case in suite.cases}) == 1:
         return {}  # The guess is of the wrong form, and a function that does nothing would pass.
-    if suite.blocked or (hints.is_method and hints.uses_chance):
-        return {}
+    if suite.blocked or (hints.is_method and hints.uses_chance and re.search(r"\bnp\.|numpy|secrets", code)):
+        return {}  # A class's cases seed only `random`.
     test |= _leeway(solution, suite, hints, prompt) | _tolerances(code, hints.prompt)
     test["assumes"] = promise(hints)
     test["must_use"] = must_use(solution, target.name, prompt)

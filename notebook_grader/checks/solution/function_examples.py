@@ -9,7 +9,7 @@ from ...analysis.scopes import DEFINITIONS, free_names, used_names
 from ...compare.show import show
 from ...inputs.calls import FunctionCall
 from ...inputs.code import called
-from ...inputs.definitions import as_function, definitions, parameter_names, statements_of
+from ...inputs.definitions import as_function, definitions, parameter_names, parameters_of, statements_of
 from ...inputs.hints import Hints
 from ...inputs.notation import is_plain
 from ...inputs.signatures import calls_in_prompt, guesses
@@ -26,6 +26,7 @@ _MOST_EXAMPLES = 6
 _QUOTED = re.compile(r"`([^`\n]+)`|\"([^\"\n]+)\"|(?<!\w)'([^'\n]+)'(?!\w)")
 _OTHER_CONTAINERS = r"\b(?:numpy|array|series|dataframe|tuple)"
 """A solution for one of these may run on a list too, where a right answer does not."""
+_OPTIONAL = re.compile(r"op[tc]ional|default|defecto|padrão|défaut", re.IGNORECASE)
 _RECORDER = """
 import copy as _copy
 _calls, _original = [], {name}
@@ -59,7 +60,22 @@ def function_examples(solution: Context, name: str, prompt: str) -> list[str]:
         return _of_a_closure(solution, name)
     takes_text = any(len(call.values) == 1 and isinstance(call.values[0], str) for call in found.values())
     quoted = _quoted_in_prompt(solution, name, prompt) if takes_text else []
-    return list(dict.fromkeys([*quoted, *found]))[:_MOST_EXAMPLES]
+    examples = list(dict.fromkeys([*quoted, *found]))[:_MOST_EXAMPLES]
+    return examples + [call.text() for call in _with_the_optional(solution, list(found.values()), prompt)]
+
+
+def _with_the_optional(solution: Context, calls: list[FunctionCall], prompt: str) -> Iterator[FunctionCall]:
+    """A call with a number or flag that the question says is optional, if no example passes it."""
+    if not calls or not _OPTIONAL.search(prompt) or any(call.keywords for call in calls):
+        return
+    longest = max(calls, key=lambda call: len(call.values))
+    function = as_function(definitions(code_so_far(solution)).get(longest.function))
+    left_out = len(parameters_of(function)) - len(longest.values) if function else 0
+    match function.args.defaults[-left_out:] if function and left_out > 0 else []:
+        case [ast.Constant(value=int(default) | float(default)), *_]:
+            other = not default if isinstance(default, bool) else 2 * default or 1
+            if _answer(solution, call := longest.with_values([*longest.values, other])):
+                yield call
 
 
 def _of_a_closure(solution: Context, name: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Whether the student's runs give the solution's answers, and how to put it when they do not."""
 
+import ast
 import builtins
 import re
 from collections import Counter
@@ -23,6 +24,7 @@ from ..reporting.outcomes import how_it_ended
 from .case import STATE, Case, Tried, printed
 from .leeway import left_open
 from .random_results import compare_draws
+from .readings import arguments_of
 from .scope import is_refusal
 from .settings import JudgingSettings
 
@@ -49,7 +51,7 @@ class Judge:
     def all(self, tried: Tried) -> list[JudgedCase]:
         """The cases of one subject. Texts are judged together, as their wording may be the answer's own."""
         judged = [self._one(case, runs) for case, runs in tried.items()]
-        texts = [item for item in judged if item.text is not None]
+        texts = _without_echo([item for item in judged if item.text is not None])
         pairs = [OutputPair(item.text or "", _expected_text(item.case), _given(item.case)) for item in texts]
         any_order = any(item.case.any_order for item in texts) or self.settings.any_order
         policy = OutputPolicy(
@@ -163,6 +165,19 @@ class Judge:
             extra_columns=is_loose and isinstance(case.value, Table),
         )
         return compare_values(got, case.value, policy)
+
+
+def _without_echo(items: list[JudgedCase]) -> list[JudgedCase]:
+    """Takes out a list or dict that the answer always prints beside its result, unlike the solution."""
+    if not items or not items[0].case.function:
+        return items
+    passed = [[ast.unparse(node) for node in arguments_of(item.case)] for item in items]
+    for column in zip(*passed, strict=False):
+        pairs = list(zip(items, column, strict=True))
+        is_echoed = all(text[0] in "[({" and text in (item.text or "") for item, text in pairs)
+        if is_echoed and not all(text in _expected_text(item.case) for item, text in pairs):
+            items = [replace(item, text=(item.text or "").replace(text, "", 1)) for item, text in pairs]
+    return items
 
 
 def _raising(case: Case, runs: Sequence[Run]) -> JudgedCase:

@@ -28,6 +28,7 @@ from .readings import options_in
 from .run_cases import try_alone
 
 _MORE_CASES_FOR_A_MODEL = 5
+_TELLING_EXAMPLES = 3
 
 
 def names_in(code: str) -> list[str]:
@@ -88,10 +89,8 @@ def _outcome(
     if not wrong:
         place = placed(context, Evidence(), sorted(functions))
         return Outcome(score=points, report=" ".join([*remarks, "Its results are right."]), evidence=(place,))
-    passes_examples = not any(item.case.example for item in wrong)
-    if judge.settings.assumes and passes_examples and len(wrong) < 0.8 * len(judged):
+    if doubt := _doubt_about_cases(judge, wrong, judged):
         shown = min(wrong, key=lambda item: size(item.case))
-        doubt = f"That is wrong only if the call keeps to this: {judge.settings.assumes}"
         return _for_a_person(context, f"{_report(shown)} {doubt}", shown)
     shown, after_others = _smallest(context, judge, wrong)
     report = _report(shown) + (" It is right only until it has been called before." if after_others else "")
@@ -102,6 +101,20 @@ def _outcome(
         return lost
     tally = f"{len(judged) - len(wrong) - len(unclear)} of {len(judged) - len(unclear)} cases pass."
     return lost.model_copy(update={"score": points, "report": " ".join([lost.report, tally, *remarks])})
+
+
+def _doubt_about_cases(judge: Judge, wrong: Sequence[JudgedCase], judged: Sequence[JudgedCase]) -> str:
+    """An answer that passes the examples may rely on something that the generated cases do not keep to."""
+    if any(item.case.example or item.case.shows_an_argument for item in wrong):
+        return ""
+    if judge.settings.assumes and len(wrong) < 0.8 * len(judged):
+        return f"That is wrong only if the call keeps to this: {judge.settings.assumes}"
+    # A slip fails a few cases. To fail most of them, yet none of several examples, is to read it otherwise.
+    examples = {item.case.expected for item in judged if item.case.example and not item.case.member}
+    count = sum(item.case.example for item in judged)
+    if count >= _TELLING_EXAMPLES and len(examples) > 1 and len(wrong) > len(judged) / 2:
+        return "It passes every example, so that call may lie outside the question."
+    return ""
 
 
 def _is_stub(context: Context, name: str) -> bool:

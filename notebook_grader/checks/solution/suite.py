@@ -124,10 +124,10 @@ class _Maker:
             variables = tuple(named_variables(self._solution))
         cases, uses, calls_shown, classes = [], [], [], class_names(self._solution)
         for example in examples:
-            if use := read_use(self._solution, example):
-                uses.append(use)
-            elif (call := read_call(self._solution, example)) and call.function not in classes:
+            if (call := read_call(self._solution, example)) and call.function not in classes:
                 calls_shown.append(call)
+            elif use := read_use(self._solution, example):
+                uses.append(use)
             else:
                 cases.append(self._expression(example))
         for calls in by_form(calls_shown):
