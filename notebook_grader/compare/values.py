@@ -3,6 +3,7 @@
 import cmath
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from ..runner.values import Array, Formula, Items, Opaque, Series, Table, TooLarge
@@ -13,6 +14,7 @@ from .scalars import TIMES, is_missing, same_scalar
 from .show import show as show
 
 COLLECTIONS = (list, tuple, set, frozenset, dict, Array, Series, Table, Items)
+_PLAIN = {int, float, str, bool, type(None)}
 _KNOWN_BY_TEXT = TIMES | {"timedelta", "type"}
 
 
@@ -203,10 +205,11 @@ class _Comparer:
         if is_matrix or isinstance(got, Array | list | tuple):
             policy = replace(policy, extra_columns=policy.extra_columns and not isinstance(expected, Array))
         doubts: list[Comparison] = []
+        plainly_alike = lru_cache(maxsize=4096, typed=True)(self._alike)  # A column repeats its cells.
 
         def alike(ours: Any, theirs: Any) -> bool:
-            if type(ours) is type(theirs) and not isinstance(ours, (*COLLECTIONS, Opaque, TooLarge)):
-                return bool(ours == theirs) or self._alike(ours, theirs)
+            if type(ours) in _PLAIN and type(theirs) in _PLAIN:
+                return bool(ours == theirs) or plainly_alike(ours, theirs)
             found = self.compare(ours, theirs, f"{where}[]", gaps=True)
             doubts.extend([found] if found.likeness == "unclear" else [])
             return found.likeness != "different"
@@ -245,7 +248,7 @@ class _Comparer:
         if len(got) != len(expected):
             return different(_at(where, f"got a length of {len(got)}, expected {len(expected)}"))
         kinds = list(map(type, got))
-        if got == expected and kinds == list(map(type, expected)) and {int, float, str}.issuperset(kinds):
+        if got == expected and kinds == list(map(type, expected)) and _PLAIN.issuperset(kinds):
             return SAME
         pairs = enumerate(zip(got, expected, strict=True))
         return _first_difference(self.compare(*pair, f"{where}[{n}]", gaps=gaps) for n, pair in pairs)

@@ -3,6 +3,8 @@
 import ast
 import re
 from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Any
 
 from ...compare.frames import as_frame
 from ...compare.policy import Policy
@@ -12,6 +14,7 @@ from .answer_effects import AnswerEffects, AnswerResult, inspected
 from .choices import made_up_data
 from .prompt import QuestionText
 from .reference import Reference
+from .wanted import rows_of
 
 _ANY_FORM = Policy(rounding=True, container="any")
 RANKS = re.compile(r"\.(?:sort_values|value_counts|nlargest|nsmallest)\(")
@@ -118,12 +121,21 @@ def _is_new(result: AnswerResult, reference: Reference) -> bool:
     """A method such as `info` leaves its object as it was. A value of an unknown type cannot be compared."""
     name = result.effect.name or ""
     if result.effect.how == "changed" and name in reference.inputs and not result.effect.is_model:
-        return repr(reference.inputs[name]) != repr(result.value) and _is_comparable(result)
+        return _differ(reference.inputs[name], result.value) and _is_comparable(result)
     return not name.startswith("_") and _is_comparable(result)
 
 
+def _differ(one: Any, other: Any) -> bool:
+    """By their text, in which NaN is the same as NaN."""
+    if isinstance(one, Table) and isinstance(other, Table):
+        rows = zip_longest([one.columns, one.index, *one.rows], [other.columns, other.index, *other.rows])
+        return any(repr(ours) != repr(theirs) for ours, theirs in rows)
+    return repr(one) != repr(other)
+
+
 def _is_comparable(result: AnswerResult) -> bool:
-    return compare_values(result.value, result.value).is_same or result.effect.is_model
+    first = rows_of(result.value, slice(20))
+    return compare_values(first, first).is_same or result.effect.is_model
 
 
 def _shown(
