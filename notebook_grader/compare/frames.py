@@ -42,8 +42,7 @@ class Frame:
 def as_frame(value: Any) -> Frame:
     match value:
         case Table():
-            cells = zip(*value.rows, strict=True) if value.rows else [()] * len(value.columns)
-            columns = map(Column, map(_name, value.columns), cells)
+            columns = map(Column, map(_name, value.columns), value.by_column)
             return Frame((*_labels(value.index, value.index_names), *columns), len(value.index))
         case Series():
             column = Column(_name(value.name) or "values", value.items)

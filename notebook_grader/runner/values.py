@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 
@@ -35,6 +36,10 @@ class Table:
     index: list[Any]
     rows: list[list[Any]]
     index_names: list[Any] = field(default_factory=list, compare=False, repr=False)
+
+    @cached_property
+    def by_column(self) -> list[tuple[Any, ...]]:
+        return list(zip(*self.rows, strict=True)) if self.rows else [()] * len(self.columns)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from ...compare.distributions import cells_of
 from ...errors import RubricError
 from ...runner.effects import Watch
 from ...runner.guest.values import SUMMED_ABOVE
-from ...runner.values import TooLarge
+from ...runner.values import Table, TooLarge
 from ...scoring.findings import Outcome
 from ..context import Context
 from ..results.answer_effects import AnswerEffects
@@ -65,6 +65,8 @@ class MatchesResult(ResultSpecification, Check):
 
 
 def _size(value: Any) -> int:
+    if isinstance(value, Table):
+        return len(value.index) * len(value.columns)
     return (
         SUMMED_ABOVE if isinstance(value, TooLarge) else sum(1 for _ in islice(cells_of(value), SUMMED_ABOVE))
     )

@@ -102,7 +102,7 @@ def _change(reference: Reference, shown: list[AnswerResult], prompt: QuestionTex
         found = _CHECK.fullmatch(check.effect.source)
         if not found or prompt.asks("count") or prompt.shares_a_word({found[1]}):
             return None
-    if any(each.is_variable for each in later):
+    if any(each.is_variable and each.effect.name not in reference.inputs for each in later):
         return None
     return AskedResult(changed[0], [each.effect.source for each in checks])
 

@@ -27,7 +27,9 @@ def has_form_of(got: Any, expected: Any) -> bool:
     if not (is_collection(got) and is_collection(expected)):
         return not (is_collection(got) or is_collection(expected)) and _kind(got) == _kind(expected)
     if isinstance(got, TooLarge) or isinstance(expected, TooLarge):
-        return len(shape_of(got) or ()) == len(shape_of(expected) or ())
+        shapes = [shape_of(value) or () for value in (got, expected)]
+        is_by_group = isinstance(expected, Series) and as_frame(expected).labels
+        return len(shapes[0]) == len(shapes[1]) and not is_by_group
     ours, theirs = as_frame(got), as_frame(expected)
     if not any(
         frame.labels or isinstance(value, Table) for frame, value in [(ours, got), (theirs, expected)]

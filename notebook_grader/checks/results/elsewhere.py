@@ -8,7 +8,9 @@ from .answer_effects import AnswerEffects
 from .by_numbers import holds, numbers_of
 from .matching import Matcher
 from .reference import references
+from .wanted import size_of
 
+_MOST_CELLS = 1000
 _PART = re.compile(r"(\d+)(?:\.\d+|[a-z])")
 
 
@@ -21,14 +23,14 @@ def cell_with_result(matcher: Matcher) -> int | None:
     for segment, run in context.running.runs:
         if segment.answers(context.question_id):
             continue
-        if segment.cell is None or segment.source.strip() in given or not _may_hold_it(segment, matcher):
+        if segment.cell is None or segment.source.strip() in given:
             continue
         answer = AnswerEffects([(segment, run)], given=matcher.reference.given)
         # Another question's table may hold the value, without the student having picked it out.
         is_own = (
             any(matcher.wanted.is_whole(each.value) for each in answer.values) if matcher.test.value else True
         )
-        if is_own and matcher.match(answer).share == 1:
+        if is_own and matcher.match(answer).share == 1 and _may_hold_it(segment, matcher):
             return segment.cell + 1
     return None
 
@@ -41,7 +43,7 @@ def _is_distinctive(matcher: Matcher) -> bool:
     if matcher.context.is_blank or not matcher.context.runs:
         return not (isinstance(expected, int) and expected < 10)
     # To outweigh the question's own code, it takes numbers that can only have been worked out.
-    return holds(numbers_of([expected]), matcher.wanted)
+    return size_of(expected) <= _MOST_CELLS and holds(numbers_of([expected]), matcher.wanted)
 
 
 def _may_hold_it(segment: Segment, matcher: Matcher) -> bool:

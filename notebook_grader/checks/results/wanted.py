@@ -38,6 +38,8 @@ class Wanted:
 
     def is_whole(self, got: Any) -> bool:
         """Whether it is the value itself, and not a larger collection that holds it."""
+        if size_of(self.values[0]) > _MOST_SEARCHED and shape_of(got) != shape_of(self.values[0]):
+            return False
         whole = replace(self.policy, extra_columns=False, optional_columns=())
         return any(compare_values(got, expected, whole).is_same for expected in self.values)
 
@@ -103,6 +105,8 @@ def size_of(value: Any) -> int:
     """Its cells, without labels."""
     if isinstance(value, TooLarge):
         return 10**9
+    if isinstance(value, Table):
+        return len(value.index) * len(value.columns)
     frame = as_frame(value)
     return frame.length * len(frame.values)
 
