@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -11,12 +12,14 @@ from PIL import Image
 from notebook_grader.authoring.draft import draft
 from notebook_grader.cancel import Cancel
 from notebook_grader.checks.check_runner import CheckRunner
+from notebook_grader.course.lms.gradescope.autograder import build_autograder
 from notebook_grader.engine import Engine
 from notebook_grader.errors import RubricError
 from notebook_grader.readers.load import load_rubric
 from notebook_grader.readers.notebook_questions import rubric_from_notebook
 from notebook_grader.review.prompt.pictures import small_png
 from notebook_grader.review.prompt.targets import Targets
+from notebook_grader.server.hub.transfer import gather_publication
 from notebook_grader.submission.model import Submission
 from tests.notebooks import markdown, submission
 
@@ -84,14 +87,19 @@ def test_a_rubric_drafted_from_a_question_sheet_shows_its_targets(server, runner
 
 
 def test_a_handouts_stub_and_worked_example_are_part_of_the_question(server, runner, reviewer):
-    stub = "def area(r):\n    pass"
+    stub, more = "def area(r):\n    pass", "Then round it to two places."
     saved(
-        "sheet.ipynb", text("## Question 1\nFill it in."), code(stub), code("area(1)", {"text/plain": "3.14"})
+        "sheet.ipynb",
+        text("## Question 1\nFill it in."),
+        code(stub),
+        code("area(1)", {"text/plain": "3.14"}),
+        text(more),
     )
     used = rubric("handout: sheet.ipynb\nquestions: [{id: 1, points: 1, prompt: Fill it in.}]")
-    Engine(runner, reviewer).grade(submission(stub.replace("pass", "return 3 * r")), used)
+    Engine(runner, reviewer).grade(submission(stub.replace("pass", "return 3 * r"), markdown(more)), used)
     (asked,) = server.requests
     assert asked.tasks["item1"]["question_output"] == ">>> area(1)\n3.14"
+    assert asked.tasks["item1"]["question"].endswith(more) and "text" not in asked.work["item1"]
     assert asked.work["item1"]["starter_code"] == "def area(r):"
 
 
@@ -127,6 +135,16 @@ def test_a_linked_picture_is_read_from_the_rubrics_folder_only(tmp_path):
 def test_a_handout_must_be_in_the_rubrics_folder(name, advice):
     with pytest.raises(RubricError, match=f"`handout`: .*{advice}"):
         rubric(f"handout: {name}\nquestions: [{{id: 1, points: 1}}]")
+
+
+def test_the_handout_goes_with_the_rubric_to_a_hub_and_to_gradescope():
+    saved("sheet.ipynb", *SHEET)
+    used = rubric("handout: sheet.ipynb\nquestions: [{id: 1, points: 1}]")
+    assert "sheet.ipynb" in gather_publication(used, {"hw.ipynb": b"{}"}, None).model_dump_json()
+    build_autograder(used, Path("autograder.zip"), allows_gaps=False, minutes=10)
+    with zipfile.ZipFile("autograder.zip") as archive:
+        packed = json.loads(archive.read("autograder.json"))["rubric"]["handout_file"]
+        assert archive.read(packed) == Path("sheet.ipynb").read_bytes()
 
 
 def test_a_plot_is_reviewed_beside_the_one_that_the_solution_shows(server, runner, reviewer):

@@ -62,6 +62,12 @@ def test_a_crash_plainly_within_the_question_cannot_be_excused(server, reviewer,
     assert result.questions[0].number_of_minor_errors == 1 and "set no limit" in result.flags[0]
 
 
+def test_a_zero_in_an_example_does_not_make_it_an_ordinary_input(server, reviewer):
+    server.script = [excuse("a number of people")]
+    result = case(answer(faults=(crash("0"),)), prompt=f"{PROMPT} If free, print 0").review(reviewer)
+    assert result.questions[0].number_of_minor_errors == 0
+
+
 def test_telling_crashes_apart_is_not_flagged(server, reviewer):
     server.script = [excuse("a number of people", run=2)]
     faults = (crash("0"), crash("-1", error="ValueError"))

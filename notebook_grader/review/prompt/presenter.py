@@ -69,6 +69,8 @@ class Presenter:
     def prompt(self, question_id: str | None) -> str:
         question = self._rubric.question(question_id)
         prompt = question.prompt if question else "\n".join(each.prompt for each in self._rubric.questions)
+        handed_out = "\n".join(self._targets.handed_out(question, "markdown") if question else ())
+        prompt = "\n".join([prompt, *(line for line in handed_out.split("\n") if line.strip() not in prompt)])
         return (prompt if self._rubric.path else self.text.prose(prompt)).strip()
 
     def _review(self, question: str, seen: Observation) -> Item:

@@ -47,7 +47,10 @@ def usable_replies(
             continue
         if why := _reason_to_wait(item, reply, findings):
             output.problems[item] = why
-            output.flags.append((item, f"The model would give {reply.percent:g}%: {hint(reply.feedback)}"))
+            if not item.tests:  # A test's answers are grouped for the TA, and remarks would split the groups.
+                output.flags.append(
+                    (item, f"The model would give {reply.percent:g}%: {hint(reply.feedback)}")
+                )
         elif isinstance(reply, ItemisedMark | ItemisedReview) and reply.deductions:
             if itemised := itemise(item, reply, charged):
                 usable[item] = reply.with_mark(itemised.percent, itemised.feedback)
