@@ -21,6 +21,7 @@ class Text:
         self._seen = [text for text in seen if text] or ["a"]
         self._may_be_empty = "" in seen or (alone and "non_empty" not in hints.mentions)
         self._alone = alone
+        self._moves_capitals = "letter_case" in hints.mentions
         self.lengths = hints.lengths(parameter) if alone else []
         self._has_word_count = "word_count" in hints.mentions
         self._strays = _stray_characters(self._seen, hints) if alone else []
@@ -74,7 +75,7 @@ class Text:
         if all(word.istitle() for word in words):  # A name has as many parts as the example.
             return " ".join(random.choice([*words, *map(str.title, _WORDS)]) for _ in like.split())
         if self._alone and random.random() < 0.4:
-            return _nearly(like, random)
+            return _nearly(like, random, capitals=self._moves_capitals)
         pool = words * 2 + [_cased(word, like.split()[-1]) for word in random.sample(_WORDS, 4)]
         return " ".join(random.choices(pool, k=random.randint(1, len(like.split()) + 1)))
 
@@ -93,7 +94,7 @@ class Text:
         return random.choice([part, mirrored, nearly, "".join(random.sample(like, len(like))), *others])
 
 
-def _nearly(sentence: str, random: Random) -> str:
+def _nearly(sentence: str, random: Random, *, capitals: bool) -> str:
     """A small change, which may or may not keep a rare property such as being a pangram."""
     words = sentence.split()
     place = random.randrange(len(words))
@@ -104,7 +105,7 @@ def _nearly(sentence: str, random: Random) -> str:
         f"{word} {random.choice(words)}",
         f"{word[0]} {word[1:]}" if word[2:] else word,
     ]
-    if any(part.istitle() for part in words) and word.isalpha():
+    if capitals and any(part.istitle() for part in words) and word.isalpha():
         changes += [word.title()] * 2
     words[place] = random.choice(changes)
     return " ".join(words)

@@ -231,6 +231,10 @@ COURSES = {
         "Write the class `Jar`: `add` puts in a random amount from 0 to 1, and `total` returns all of it.",
         JAR.format("+= random.random()"),
     ),
+    "cats": (
+        "Write `cats(text)`, which returns how often the word cat is in it.",
+        "def cats(text):\n    return text.lower().split().count('cat')\ncats('My cat met a cat')",
+    ),
     "die": (
         "Write `roll(sides)`, which returns the throw of a fair die.",
         "import random\ndef roll(sides):\n    return random.randint(1, sides)\nroll(6)",
@@ -250,6 +254,7 @@ COURSES = {
     ),
 }
 RIGHT = [
+    ("cats", "def cats(text):\n    return text.split().count('cat')"),
     ("jar", JAR.format("+= random.uniform(0, 1)")),
     ("tidy", "def tidy(xs):\n    print(xs, 'becomes', sorted(xs))"),
     ("shown", "def twice(n):\n    return n + n"),

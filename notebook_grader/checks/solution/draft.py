@@ -15,6 +15,7 @@ from ..context import Context
 from ..question_draft import QuestionDraft
 from .case import STATE, Case, step_for
 from .leeway import ORDER, left_open
+from .members import members_in
 from .question import code_so_far
 from .readings import arguments_of
 from .requirements import must_use, promise
@@ -107,10 +108,7 @@ def _leeway(solution: Context, suite: Suite, hints: Hints, prompt: str) -> dict[
     cases = [case for case in suite.cases if not case.shows_an_argument]
     settings = {key: value for case in cases for key, value in left_open(words, case).items()}
     is_shown = any(case.example and _squeezed(case.call) in _squeezed(words) for case in cases)
-    members_used = {STATE} & {case.member for case in cases}
-    members_used |= {
-        m for case in cases if case.member for m in re.findall(r"[\w)]\.([^\W\d]\w*)", case.call)
-    }
+    members_used = {*members_in(cases), *(case.member for case in cases if case.member == STATE)}
     # A name that only the examples show is how the solution calls it, and no demand.
     demands = re.sub(rf"\b{name}\((?=[-\d'\"\[({{]|True|False|None)", "(", prompt)
     any_name = not is_named(name, demands) or any(member not in prompt for member in members_used)

@@ -1,12 +1,12 @@
 """Which of the members of a student's class may stand for those that the cases use and it lacks."""
 
 import ast
-import re
 import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import islice, product
 
+from ...analysis.syntax import parse
 from ...inputs.definitions import class_attributes, methods_of
 from ...submission.model import Segment
 from .case import Case
@@ -22,20 +22,31 @@ def folded(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+def members_in(cases: Sequence[Case]) -> dict[str, bool]:
+    """Those that the cases use, and whether each is called."""
+    found = {}
+    for case in cases:
+        nodes = list(ast.walk(tree)) if case.member and (tree := parse(case.call)) else []
+        objects = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        callees = [node.func for node in nodes if isinstance(node, ast.Call)]
+        for node in nodes:
+            match node:
+                case ast.Attribute(value=ast.Name(id=owner) | ast.Call(func=ast.Name(id=owner))):
+                    if owner in (*objects, case.function):
+                        found[node.attr] = node in callees
+    return found
+
+
 def renamings(name: str, cases: Sequence[Case], segments: Sequence[Segment]) -> list[Renaming]:
     """The likeliest first, by their spelling. There are none if the class lacks nothing."""
     methods = methods_of(name, segments)
     stored = (node for method in methods.values() for node in ast.walk(method))
     attributes = {n.attr for n in stored if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)}
     attributes.update(class_attributes(name, segments))
-    used = dict.fromkeys(
-        found for case in cases for found in re.findall(r"[\w)]\.([^\W\d]\w*)(\(?)", case.call)
-    )
-    wanted = {case.member for case in cases} | {member for member, is_called in used if is_called}
-    choices = {}
-    for member, is_called in used:
-        if member in wanted and member not in methods and member not in attributes:
-            spare = [own for own in (methods if is_called else attributes) if own not in wanted]
+    used, choices = members_in(cases), {}
+    for member, is_called in used.items():
+        if member not in methods and member not in attributes:
+            spare = [own for own in (methods if is_called else attributes) if own not in used]
             spare.sort(key=lambda own: (-SequenceMatcher(None, folded(own), folded(member)).ratio(), own))
             alike = [own for own in spare if folded(own) == folded(member)]
             if options := alike[:1] or [own for own in spare if not own.startswith("__")][:3]:
