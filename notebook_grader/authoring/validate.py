@@ -28,6 +28,10 @@ from .unstated import unstated
 
 MUTANTS = 6
 """For each question, by default."""
+_BY_TEXT = (
+    "Outside Python, the standard review gives points only to answers that show the solution's very text and "
+    "figures. Others go to a model or a TA, unless you test them with `expect_value` or `run_code`."
+)
 
 
 def check(
@@ -66,7 +70,11 @@ def check(
         )
         for each in describe(rubric)
     )
-    if (settled := _settled(tests)) is not None:
+    settled = _settled(tests)
+    by_text = handout and handout.language != "python" and any(each.test.type == "review" for each in tests)
+    if by_text:
+        notes.append(_BY_TEXT)
+    elif settled is not None:
         facts.append(f"Running settles {settled:.0%} of the points.")
     if tried := sum(question.mutants for question in questions):
         survived = sum(len(question.survivors) for question in questions)
@@ -74,7 +82,7 @@ def check(
             f"Of {tried} copies of the solution with one small change, {survived} still earn full marks."
         )
     return Report(
-        summary=_summary(problems, settled),
+        summary=_summary(problems, 0 if by_text else settled),
         facts=tuple(facts),
         problems=tuple(dict.fromkeys(problems)),
         notes=tuple(notes),

@@ -29,6 +29,7 @@ questions:
 """
 SOLUTION = f"{TABLE}\nprint(trees)", "plot(trees$age)", "max(trees$age)", "double <- function(x) 2 * x"
 PENDING = None
+GRADER = sys.executable, "-m", "notebook_grader"
 
 
 def points_of(folder, rubric, solution, answers, **kernel):
@@ -36,7 +37,7 @@ def points_of(folder, rubric, solution, answers, **kernel):
         cells = [(markdown(f"## Question {n}"), code(source)) for n, source in enumerate(sources, 1)]
         write_notebook(folder / f"{name}.ipynb", *sum(cells, ()), **kernel)
     (folder / "rubric.yaml").write_text(rubric)
-    command = [sys.executable, "-m", "notebook_grader", "grade", "ada.ipynb", "--json"]
+    command = [*GRADER, "grade", "ada.ipynb", "--json"]
     result = json.loads(subprocess.run(command, cwd=folder, capture_output=True).stdout)
     return [PENDING if each["pending_points"] else each["points"] for each in result["questions"]]
 
@@ -83,3 +84,5 @@ def test_only_the_first_failure_costs_points_where_the_code_cannot_be_read(tmp_p
     answers = "echo $((3 * 4))", "echo Total: 70", "sek 3", "wc -l < a"
     points = points_of(tmp_path, rubric, solution, answers, kernel="bash", language="bash")
     assert points == [1, PENDING, 0, PENDING]
+    checked = subprocess.run([*GRADER, "check", "rubric.yaml"], cwd=tmp_path, capture_output=True, text=True)
+    assert "part of it waits for a model or a TA" in checked.stdout

@@ -103,6 +103,7 @@ test.each([
   ['**1. How many (*sex* feature)?**', '1. How many (sex feature)?'],
   ['## Tags\n<p>Use <code>a*b*c</code>, <a href="x">here</a>.</p>', 'Tags\nUse `a*b*c`, here.'],
   ['Print 2**3 and 3**2, a * b * c, if a<b and c>d.', null],
+  ['__Q2:__ Write __init__ and __str__.', 'Q2: Write __init__ and __str__.'],
   ['Match `<p>` and `*a*`.', null]
 ])('shows the prompt %j without its markup', (prompt, plain) => {
   expect(plainPrompt(prompt)).toBe(plain ?? prompt);

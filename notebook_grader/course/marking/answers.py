@@ -88,7 +88,7 @@ def marking_of(
         work=shown_work(record, content, rubric, None if whole_notebook else scored),
         out_of=out_of,
         criteria=tuple(
-            f"{each.text}\n{each.mark_scheme}".strip()
+            f"{each.text}\nMark scheme: {each.mark_scheme}" if each.mark_scheme else each.text
             for each in criteria
             if (each.question or "") == question
         ),
