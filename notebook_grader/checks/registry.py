@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.metadata import entry_points
 from pkgutil import resolve_name
+from typing import Any
 
 from .template import Check, Template
 
@@ -73,4 +74,5 @@ FOR_READERS = _ours(
 def check_types() -> Mapping[str, type[Check]]:
     """Every installed test function. Ours come first and cannot be replaced."""
     added = [point.load() for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda p: p.name)]
-    return ChainMap(*(template.checks for template in [*TEMPLATES.values(), FOR_READERS, *added]))
+    templates: list[Any] = [*TEMPLATES.values(), FOR_READERS, *added]
+    return ChainMap(*(template.checks for template in templates))

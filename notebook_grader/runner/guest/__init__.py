@@ -1,3 +1,3 @@
 """Code that runs on the kernel's interpreter. It may import only the standard library and IPython."""
 
-__all__ = ["places", "protocol", "reruns", "scratch", "values", "wire"]
+__all__ = ["effect_sites", "places", "protocol", "reruns", "scratch", "tamper_guard", "values", "wire"]
