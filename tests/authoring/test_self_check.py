@@ -158,6 +158,21 @@ def test_a_result_made_of_the_given_data_is_not_taken_for_typed_in(tmp_path, dra
     assert report.facts[1] == "The self-check confirms 10 of them."
 
 
+def test_a_result_is_not_wrong_while_one_that_it_builds_on_is(tmp_path, drafted, check_runner, marks):
+    def work(cubes):
+        first = markdown(
+            "## Question 1\nPut the squares of 11 to 30 in `squares`, and their cubes in `cubes`."
+        )
+        lists = f"squares = [n**2 for n in range(11, 31)]\ncubes = [{cubes} for n in range(11, 31)]"
+        return "import math\nmath.pi", first, lists, markdown("## Question 2\nAdd up `cubes`."), "sum(cubes)"
+
+    release(drafted(*work("n**3")), out := tmp_path / "out", check_runner, Cancel(), overwrite=False)
+    assert marks(write_notebook(tmp_path / "ada.ipynb", *work("n * 3")), out / "rubric.yaml") == [
+        (5, 0),
+        (0, 10),
+    ]
+
+
 def test_a_self_check_with_recorded_variables_from_an_earlier_release_still_grades(tmp_path, marks):
     test = {"type": "matches_solution", "cases": [{"call": "total", "returns": "17", "example": True}]}
     (rubric := tmp_path / "rubric.json").write_text(

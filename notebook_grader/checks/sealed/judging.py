@@ -1,6 +1,7 @@
 """Decides a `sealed` test. What the course's rubric might accept is left pending, and never called wrong."""
 
 import ast
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,6 +31,7 @@ from .values import SealedValue
 
 _SLIP = 0.75
 """What a right result earns when it lacks the name, the rounding or the loop that the question asks for."""
+_OF_A_RESULT = ("sealed", "withheld")
 _LOOPS = {"for": (ast.For, ast.comprehension), "while": (ast.While,)}
 _ONLY_SHOWS = frozenset({"print", "display", "format", "str", "array", "Series", "DataFrame"})
 
@@ -64,14 +66,15 @@ class SealedJudge:
         if not (self.test.imports or self.test.call or self._answer.figures) and self._is_blank():
             return unanswered(context, Evidence())
         verdict = self._verdict()
-        confirmed: set[str | None] = context.running.memo.once("confirmed questions", set)
+        confirmed: Counter[str | None] = context.running.memo.once("confirmed results", Counter)
         evidence = placed(context, self._evidence(verdict.result))
         if not verdict.comparison.is_same:
             return self._not_confirmed(verdict, evidence, confirmed)
         if verdict.share < 1:
             report = f"{self._subject} is right, but {verdict.remark}."
             return Outcome(score=100 * verdict.share, report=report, evidence=(evidence,))
-        confirmed.add(context.question_id)
+        # A random result can be right, and yet lead to other results than the solution's.
+        confirmed[context.question_id] += self.test.draws is None
         return passed(f"{self._subject} is right{', on other data' * (self.test.other_data is not None)}.")
 
     def _is_blank(self) -> bool:
@@ -86,7 +89,9 @@ class SealedJudge:
             bool(given) and is_complete and work_in(map(ast.unparse, own)) != "work"
         )
 
-    def _not_confirmed(self, verdict: _Verdict, evidence: Evidence, confirmed: set[str | None]) -> Outcome:
+    def _not_confirmed(
+        self, verdict: _Verdict, evidence: Evidence, confirmed: Counter[str | None]
+    ) -> Outcome:
         problem, stopped = verdict.comparison.reason, [*self._answer.stopped, *verdict.runs]
         where = " on other data like the given" * (self.test.other_data is not None)
         report = f"{self._subject} is not as expected{where}: {problem}."
@@ -105,8 +110,9 @@ class SealedJudge:
         report = f"{self._subject} could not be confirmed here: {problem}. The course's grading decides."
         return Outcome(score=None, report=report, evidence=(placed(self.context, evidence),))
 
-    def _builds_on(self, confirmed: set[str | None]) -> str | None:
-        """An earlier question that is not known to be right, and whose names the answer uses."""
+    def _builds_on(self, confirmed: Counter[str | None]) -> str | None:
+        """An earlier question whose names the answer uses, and whose results are not all confirmed."""
+        results = Counter(p.question for p in self.context.rubric.tests if p.test.type in _OF_A_RESULT)
         layout, needs = self.context.layout, set(self._answer.needs)
         for segment in reversed(layout.segments[: span(layout, self.context.question_id)[0]]):
             tree = parse(segment.source)
@@ -114,7 +120,8 @@ class SealedJudge:
             names = {
                 name for statement in own for name in defined_names(statement) | changed_names(statement)
             }
-            if segment.question and segment.question not in confirmed and names & needs:
+            is_confirmed = confirmed[segment.question] >= max(1, results[segment.question])
+            if segment.question and not is_confirmed and names & needs:
                 return segment.question
         return None
 
