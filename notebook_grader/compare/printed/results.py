@@ -68,10 +68,12 @@ def _compare_echo(got: Reply, expected: Reply, policy: OutputPolicy) -> OutputCo
     if missing:
         return OutputComparison("different", f"does not print {shown(missing)}", is_vague=True)
     typed = [folded(key) for keys in expected.given for key in keys]
-    own, order = ([folded(key_of(v)) for v in reply.values if reply.is_given(v)] for reply in (got, expected))
-    if own != order != typed and Counter(own) == Counter(order) == Counter(
-        typed
-    ):  # It puts them in another order.
+    own, order = (
+        [folded(key_of(v)) for v in reply.values if reply.is_given(v)][-len(typed) :]
+        for reply in (got, expected)
+    )
+    # The solution ends with them in another order, as after a swap.
+    if own != order != typed and len(own) == len(order) and Counter(order) == Counter(typed):
         problem = f"prints {quote(got.text)}, but {quote(expected.text)} is expected"
         return OutputComparison("unclear" if expected.words else "different", problem)
     return SAME if echoes and all(folded(key_of(token)) in printed for token in echoes) else None
