@@ -93,7 +93,7 @@ def _compare_replies(
         ]
     results = compare_results(got, expected, policy)
     if not _has_verdicts(expected):
-        return [found or _compare_wording(got[n], expected[n], policy) for n, found in enumerate(results)]
+        return [found or _compare_wording(got[n], expected[n]) for n, found in enumerate(results)]
     verdicts = _verdicts(got, expected, policy)
     beside = _beside_results(got, expected, pairs, policy)
     return [worst(found, beside[n]) if found else verdicts[n] for n, found in enumerate(results)]
@@ -144,7 +144,7 @@ def _beside_results(
     return [each if each.likeness == "same" else replace(each, likeness="unclear") for each in verdicts]
 
 
-def _compare_wording(got: Reply, expected: Reply, policy: OutputPolicy) -> OutputComparison:
+def _compare_wording(got: Reply, expected: Reply) -> OutputComparison:
     """For output that is all words and never changes, so that only the words themselves can be compared."""
     ours, theirs = ([w.casefold() for line in r.lines for w in line.words] for r in (got, expected))
     is_alike = (
@@ -158,10 +158,7 @@ def _compare_wording(got: Reply, expected: Reply, policy: OutputPolicy) -> Outpu
     ):
         return SAME
     problem = f"prints {quote(got.text)}, but {quote(expected.text)} is expected"
-    is_spelt_out = (
-        len(expected.lines) > 2 and all(map(policy.states, theirs)) and not set(ours).isdisjoint(theirs)
-    )
-    return OutputComparison("different" if is_spelt_out else "unclear", problem)
+    return OutputComparison("unclear", problem)
 
 
 def _unasked_remarks(

@@ -100,3 +100,13 @@ def test_recorded_cases_stand_in_for_the_solution(check_runner, rubric, tmp_path
     alone = load_rubric(tmp_path / "rubric.yaml")
     right, wrong, *_ = EXERCISES[2][2]
     assert [outcomes_of(check_runner, alone, {"3": code})["3"].score for code in (right, wrong)] == [100, 0]
+
+
+def test_a_case_does_not_see_what_a_helper_kept_from_the_one_before(check_runner, rubric):
+    helper = "seen = []\ndef count(n):\n    seen.append(n)\n    return len(seen) + n - 1"
+    answer = "print('odd' if count(int(input())) % 2 else 'even')"
+    number = next(n for n, (prompt, _, _) in enumerate(EXERCISES, 1) if "odd or even" in prompt)
+    findings = check_runner.run_checks(
+        submission(helper, markdown(f"## Question {number}"), answer), rubric, Cancel()
+    )
+    assert findings.outcomes[rubric.tests[number - 1].id].score == 100

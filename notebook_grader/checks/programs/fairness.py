@@ -73,15 +73,7 @@ class Fairness:
         top = max(thresholds, default=Decimal(0))
         # A test such as `mean == 10` marks the top of the scale.
         is_top = thresholds.get(top) and top > 2 and max(usual, default=top) <= top
-        self._ceiling = (
-            top
-            if is_top
-            else 3 * max([*usual, top, Decimal(200)] if self._is_range(plays) else [*usual, top])
-        )
-
-    @staticmethod
-    def _is_range(plays: Sequence[Play]) -> bool:
-        return any(site.use.counts for site in plays[0].typist.sites_seen)
+        self._ceiling = top if is_top else 3 * max([*usual, top])
 
     def case(self, play: Play) -> ProgramCase | None:
         """The case with the solution's reply. Its role is `open` if only a crash on it is surely wrong."""
@@ -96,12 +88,7 @@ class Fairness:
         if case.role == "usual":
             return case
         as_open = case.model_copy(update={"role": "open"})
-        if (
-            len(numbers) > 1
-            and max(numbers) > self._ceiling
-            and not self._is_a_rate(numbers)
-            and len(self._wordings) > 1
-        ):
+        if len(numbers) > 1 and max(numbers) > self._ceiling and len(self._wordings) > 1:
             return None
         if not self._is_special(case) or self._is_announced(play):
             is_odd_text = (
@@ -117,11 +104,6 @@ class Fairness:
         if self._settings.lowest is not None and self._settings.lowest <= lowest <= 0:
             return case if play.wording <= self._words else None
         return None if lowest < 0 or has_own_branch or (not lowest and numbers[1:]) else as_open
-
-    def _is_a_rate(self, numbers: Sequence[Decimal]) -> bool:
-        """A threshold per hour or per hundred, on a scale that has no top."""
-        is_on_a_limit = self._thresholds.get(min(numbers)) is False and not any(self._thresholds.values())
-        return is_on_a_limit and max(numbers) in (60, 100) and min(numbers) > 10
 
     def _is_special(self, case: ProgramCase) -> bool:
         """It has a one, a zero, a negative number or a tie."""

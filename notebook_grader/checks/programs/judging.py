@@ -63,8 +63,7 @@ def judge_plays(
             judged = replace(judged, likeness="unclear", is_out_of_step=True)
         found[judged.play] = judged
     judged_plays = [found[play] for play in fair]
-    kept = [each for each in judged_plays if not _is_beyond_own_limit(each, judged_plays, policy)]
-    return _allowing_other_menus(kept)
+    return [each for each in judged_plays if not _is_beyond_own_limit(each, judged_plays, policy)]
 
 
 def _complains_and_ends(play: Play, plays: Sequence[Play]) -> bool:
@@ -173,19 +172,3 @@ def _pairs(play: Play) -> list[OutputPair]:
         given = tuple(text for pair in pairs for text in pair.given)
         return [OutputPair("\n".join(play.prints), "\n".join(play.case.prints), given)]
     return pairs
-
-
-def _allowing_other_menus(judged: list[Judged]) -> list[Judged]:
-    """Where several numbered choices are never right, the answer may number its menu in another way."""
-    by_choice = defaultdict(list)
-    for each in judged:
-        choice = next((e.text for e in each.case.entries if e.kind == "choice"), "")
-        if choice.isdecimal() and each.case.role in ("usual", "edge") and len(each.case.entries) > 1:
-            by_choice[choice].append(each)
-    never_right = [group for group in by_choice.values() if all(each.likeness != "same" for each in group)]
-    if len(never_right) < 2:
-        return judged
-    return [
-        replace(e, likeness="unclear") if e.likeness == "different" and not e.play.crash else e
-        for e in judged
-    ]

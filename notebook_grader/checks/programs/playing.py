@@ -16,7 +16,6 @@ from ...runner.steps import Run, Step
 from ..context import Context
 from ..explore.attempts import NO_SLEEP, QUICK_LINES
 from .data import Slot, read_literal, with_data
-from .helpers import stateless_functions
 from .suite import ProgramCase, TypedLine
 from .tries import Program
 from .typist import Typist
@@ -28,11 +27,6 @@ def reset_step(program: Program) -> Step:
     """Puts the notebook's names back."""
     names = sorted({name for node in program.nodes if (name := called(node))})
     return Step(kind="value", source=f"{RECORDER}.reruns.begin_case({names})")
-
-
-def _only_calls_stateless(context: Context, program: Program, helpers: set[str]) -> bool:
-    """A helper can still change what it is given, so the program may take nothing else from above."""
-    return set(program.inherited) == helpers and helpers <= stateless_functions(context.layout.segments)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,9 +108,8 @@ class Player:
         self._setup = [NO_SLEEP] * sleeps + [reset_step(program)]
         # Objects from the cells above may be changed in place, which only a new fork undoes.
         inherited = set(program.inherited)
-        helpers = inherited.intersection(map(called, program.nodes))
-        self._shares_fork = not any(s.changes & inherited for s in program.statements) and (
-            not helpers or _only_calls_stateless(context, program, helpers)
+        self._shares_fork = inherited.isdisjoint(map(called, program.nodes)) and not any(
+            statement.changes & inherited for statement in program.statements
         )
 
     def play(

@@ -12,7 +12,8 @@ from ...runner.steps import Prompt
 from ..context import Context
 from ..reporting.environment import undefined_name
 from .data import read_literal, slots_of
-from .fairness import is_stated, numbers_of, thresholds_of
+from .doubts import open_in_the_question, other_choices, other_data
+from .fairness import numbers_of, thresholds_of
 from .judging import Judged, judge_plays
 from .menus import with_own_menu
 from .pairing import Pairing, pairings
@@ -21,7 +22,7 @@ from .settings import ProgramSettings
 from .suite import ProgramCase, ProgramSuite
 from .trial import Trial
 from .tries import CONTROL, Program, tries_of
-from .typist import knows_any, variable_of
+from .typist import variable_of
 from .variations import at_own_limits, collections_like
 
 _PROBES = 6
@@ -199,31 +200,12 @@ class _Trier:
         return chosen, best.judged
 
     def _doubt(self, pairing: Pairing, judged: Sequence[Judged], prompts: Sequence[Prompt]) -> str | None:
-        if self._suite.is_random:
-            return "The program draws random numbers."
-        if self._suite.folds_case and not (self._program.folds_case or self._settings.ignores_case):
-            return "The question does not say whether letter case counts."
-        known = self._program.numbers
-        if unknown := [n for n in self._suite.open_limits if known.isdisjoint({n - 1, n, n + 1})]:
-            return f"The question does not state the solution's limit of {unknown[0]:g}."
-        shared = self._suite.open_limits
-        unstated = [n for n in self._own_limits() if not is_stated(n, self._policy)] if shared else []
-        if own := [n for n in unstated if all(abs(float(n) - limit) > 1 for limit in shared)]:
-            return f"The question states no limits, and the solution has none at {own[0]}."
-        choices = [e.text for case in self._suite.cases for e in case.entries if e.kind == "choice"]
-        sites = [site for site in map(self._player.sites.of, prompts) if site.options.menu]
-        if (
-            choices
-            and sites
-            and not (pairing.slots or pairing.choices)
-            and not any(knows_any(site, choices) for site in sites)
-        ):
-            return "It offers other choices than the solution."
-        if pairing.slots and not any(e.likeness == "same" and e.case.role == "usual" for e in judged):
-            rest = [s for s in slots_of(self._program) if s.name not in {slot.name for slot in pairing.slots}]
-            if any(isinstance(s.value, int | float) and not self._policy.states(s.value) for s in rest):
-                return "It has data that the solution does not."
-        return None
+        sites = list(map(self._player.sites.of, prompts))
+        return (
+            open_in_the_question(self._suite, self._program, self._own_limits(), self._settings, self._policy)
+            or other_choices(self._suite, pairing, sites)
+            or other_data(self._program, pairing, judged, self._policy)
+        )
 
     def _other_unit(self, pairing: Pairing, judged: Sequence[Judged]) -> str | None:
         """It is wrong on every usual case, but right once a rate of 5 is typed as 0.05, or the reverse."""

@@ -25,7 +25,7 @@ _WIDE_RANGES = (("10", "50"), ("100", "500"), ("1", "160"))
 _RANDOM_ROWS = 16
 _MOST_NUMBERS = 6
 _LONG = 1000
-_DRAWN = 120
+_DRAWN = 200
 _MOST_OWN = 12
 
 
@@ -63,9 +63,6 @@ def _rows(usual: Sequence[str], thresholds: Collection[Decimal]) -> Iterator[Seq
             product(usual, repeat=len(usual)) if len(usual) < 4 else [usual[::-1], [*usual[1:], usual[1]]]
         )
         yield from ([text] * len(usual) for text in as_typed(float(n) for n in sorted(thresholds) if n > 1))
-    if len(usual) == 2:  # A rate or a percentage is on a threshold when the other number is its unit.
-        for limit, unit in product(as_typed(float(n) for n in sorted(thresholds) if n > 2), ("60", "100")):
-            yield from ([limit, unit], [unit, limit])
     random = Random("rows")
     for _ in range(_RANDOM_ROWS):
         yield [_near(text, random) for text in usual]

@@ -191,25 +191,12 @@ def _compare_text(
     joined, signs = "".join(texts[1]), _signs_between(wanted, expected)
     # The student's wording may hold the same word, which then does not count as worked out.
     plain = [token.text for line in got.lines for token in line.tokens if token.is_word]
-    is_there = (
-        "".join(texts[0]) == joined or (not printed and joined in plain) or _holds_once(texts[0], texts[1])
-    )
+    is_there = "".join(texts[0]) == joined or (not printed and joined in plain) or texts[0] == texts[1] * 2
     problem = f"prints {quote(got.text)}, but {quote(expected.text)} is expected"
     if is_there:
         return SAME if signs <= set(got.text) else OutputComparison("unclear", problem)
     has_more = set(texts[1]) < set(texts[0]) and len(wanted) > 1 and got.words != expected.words
-    is_plain_echo = (
-        bool(expected.words) and not printed and all(map(expected.is_given, wanted)) and bool(got.values)
-    )
-    is_echo_recased = is_plain_echo and [v.text.casefold() for v in got.values if not v.number] == [
-        t.casefold() for t in texts[1]
-    ]
-    return OutputComparison("unclear" if has_more or is_echo_recased else "different", problem)
-
-
-def _holds_once(ours: Sequence[str], theirs: Sequence[str]) -> bool:
-    """The result is there, repeated at most, as when it is first shown and then named in a sentence."""
-    return list(ours) == list(theirs) * 2
+    return OutputComparison("unclear" if has_more else "different", problem)
 
 
 def _signs_between(values: Sequence[Token], reply: Reply) -> set[str]:

@@ -1,0 +1,59 @@
+"""Reasons why an answer's output may differ from the solution's and still be right."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from ...compare.output import OutputPolicy
+from ...inputs.default_inputs import Site
+from .data import slots_of
+from .fairness import is_stated
+from .judging import Judged
+from .pairing import Pairing
+from .settings import ProgramSettings
+from .suite import ProgramSuite
+from .tries import Program
+from .typist import knows_any
+
+
+def open_in_the_question(
+    suite: ProgramSuite,
+    program: Program,
+    limits: Sequence[Decimal],
+    settings: ProgramSettings,
+    policy: OutputPolicy,
+) -> str | None:
+    """`limits` are the numbers that the answer's branches compare with."""
+    if suite.is_random:
+        return "The program draws random numbers."
+    if suite.folds_case and not (program.folds_case or settings.ignores_case):
+        return "The question does not say whether letter case counts."
+    if unknown := [n for n in suite.open_limits if program.numbers.isdisjoint({n - 1, n, n + 1})]:
+        return f"The question does not state the solution's limit of {unknown[0]:g}."
+    unstated = [n for n in limits if suite.open_limits and not is_stated(n, policy)]
+    if own := [n for n in unstated if all(abs(float(n) - limit) > 1 for limit in suite.open_limits)]:
+        return f"The question leaves its limits open, and the answer has one at {own[0]}."
+    return None
+
+
+def other_choices(suite: ProgramSuite, pairing: Pairing, sites: Sequence[Site]) -> str | None:
+    choices = [entry.text for case in suite.cases for entry in case.entries if entry.kind == "choice"]
+    menus = [site for site in sites if site.options.menu]
+    if (
+        not choices
+        or not menus
+        or pairing.slots
+        or pairing.choices
+        or any(knows_any(s, choices) for s in menus)
+    ):
+        return None
+    return "It offers other choices than the solution."
+
+
+def other_data(
+    program: Program, pairing: Pairing, judged: Sequence[Judged], policy: OutputPolicy
+) -> str | None:
+    if not pairing.slots or any(each.likeness == "same" and each.case.role == "usual" for each in judged):
+        return None
+    rest = [slot for slot in slots_of(program) if slot.name not in {each.name for each in pairing.slots}]
+    has_more = any(isinstance(slot.value, int | float) and not policy.states(slot.value) for slot in rest)
+    return "It has data that the solution does not." if has_more else None
