@@ -8,7 +8,7 @@ from .fairness import Fairness, numbers_of
 from .playing import Play
 from .suite import ProgramCase
 
-_MOST_CASES = 24
+_MOST_CASES = 18
 _OF_A_KIND = 6
 _OF_A_VERDICT = 8
 _MOST_LIMITS = 13
@@ -42,12 +42,15 @@ def _of_one_kind(
 ) -> list[ProgramCase]:
     usual = [case for case in cases if case.role == "usual"][:3]
     limits: dict[Hashable, ProgramCase] = {}
-    for case in cases:
+    # Of the cases at one limit, the one that is on it says the most.
+    for case in sorted(cases, key=lambda case: not any(n in thresholds for n in numbers_of(case))):
         numbers = numbers_of(case)
-        near = [n for n in numbers if n in ends or any(abs(n - limit) <= 1 for limit in thresholds)]
-        # Several numbers differ by their order and their ties; one number by the limit that it is on.
+        near = (
+            limit for n in numbers for limit in (*ends, *thresholds) if abs(n - limit) <= (limit not in ends)
+        )
+        # Several numbers differ by their order and their ties; one number by the limit that it is at.
         ranks = tuple(sorted(set(numbers)).index(n) for n in numbers) if len(numbers) < 4 else ()
-        limits.setdefault((ranks, near[0] if near else None, numbers == [1], case.role == "open"), case)
+        limits.setdefault((ranks, next(near, None), numbers == [1], case.role == "open"), case)
     chosen = list(dict.fromkeys([cases[0], *usual, *list(limits.values())[:_MOST_LIMITS]]))
-    rest, room = [case for case in cases if case not in chosen], max(most - len(chosen), 1)
-    return chosen + (rest[:1] + rest[:0:-1][:: max(1, len(rest) // room)])[:room]
+    rest, room = [case for case in cases if case not in chosen], max(most - len(chosen), len(limits) < 3)
+    return chosen + (rest[:1] + rest[:0:-1][:: max(1, len(rest) // max(room, 1))])[:room]

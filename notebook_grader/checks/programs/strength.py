@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...inputs.mutants import mutants
 from ...runner.steps import Step
 from ..context import Context
+from ..explore.attempts import NO_SLEEP
 from ..solution.batch import unshielded
 from .data import Slot, with_sources
 from .suite import ProgramCase
@@ -81,5 +82,5 @@ def telling_cases(
     given = [(case.data, [entry.text for entry in case.entries]) for case in cases]
     call = f"_telling({source!r}, {others!r}, {given!r}, {len(chosen)}, {_MOST_LINES}, {_FOR_EACH})"
     limits = solution.limits.model_copy(update={"seconds": _SECONDS})
-    (run,) = solution.trial([Step(kind="value", source=unshielded(_DRIVER) + call, limits=limits)])
+    *_, run = solution.trial([NO_SLEEP, Step(kind="value", source=unshielded(_DRIVER) + call, limits=limits)])
     return [[cases[n] for n in own] for own in run.value] if run.ending == "ok" else []
