@@ -2,6 +2,7 @@
 
 __all__ = [
     "assess",
+    "batch",
     "cache",
     "case",
     "credit",
