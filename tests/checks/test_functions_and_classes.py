@@ -81,6 +81,13 @@ class Jar:
     def total(self):
         return self._held
 """
+TAG = """\
+class Tag:
+    def __init__(self, text, size):
+        self.text, self.size = text, size
+    def __str__(self):
+        return {}
+"""
 LAMP = """\
 class Lamp:
     def __init__(self, {}):
@@ -235,6 +242,18 @@ COURSES = {
         "Write `cats(text)`, which returns how often the word cat is in it.",
         "def cats(text):\n    return text.lower().split().count('cat')\ncats('My cat met a cat')",
     ),
+    "tag": (
+        "Write the class `Tag` with a `__str__` that shows its text and size.",
+        TAG.format("'text=%s, size=%s' % (self.text, self.size)") + "print(Tag('sale', 12))",
+    ),
+    "plain tag": (
+        "Write the class `Tag` with a `__str__` that shows its text and size.",
+        TAG.format("f'{self.text} {self.size}'") + "print(Tag('sale', 12))",
+    ),
+    "set tag": (
+        "Write the class `Tag` with a `__str__` such as: Tag named big at 9",
+        TAG.format("f'Tag named {self.text} at {self.size}'") + "print(Tag('sale', 12))",
+    ),
     "die": (
         "Write `roll(sides)`, which returns the throw of a fair die.",
         "import random\ndef roll(sides):\n    return random.randint(1, sides)\nroll(6)",
@@ -254,6 +273,12 @@ COURSES = {
     ),
 }
 RIGHT = [
+    (
+        "lamp",
+        LAMP.format("colour, power", "dim", "-", "watts").replace("return self.power", "print(self.power)"),
+    ),
+    ("tag", TAG.format("f'{self.text} {self.size}'")),
+    ("plain tag", TAG.format("f'It says {self.text} in size {self.size}'")),
     ("cats", "def cats(text):\n    return text.split().count('cat')"),
     ("jar", JAR.format("+= random.uniform(0, 1)")),
     ("tidy", "def tidy(xs):\n    print(xs, 'becomes', sorted(xs))"),
@@ -296,6 +321,8 @@ RIGHT = [
     ),
 ]
 FAULTY = [
+    ("tag", TAG.format("f'{self.text} {self.size + 1}'"), 0, 0),
+    ("set tag", TAG.format("f'{self.text} {self.size}'"), 0, 0),
     ("rest", "def rest(n, k=4):\n    return n % 4", 25, 75),
     ("tidy", "def tidy(xs):\n    print(xs, 'becomes', xs)", 0, 50),
     ("gap", "def gap(days):\n    return 3", 0, 0),
@@ -374,6 +401,7 @@ def test_what_the_question_leaves_open_costs_nothing(courses, name, answer):
 @pytest.mark.parametrize(("name", "answer", "least", "most"), FAULTY, ids=[row[0] for row in FAULTY])
 def test_a_fault_costs_what_a_ta_would_take(courses, name, answer, least, most):
     outcome = courses.grade(name, answer)
+    assert outcome.score is not None, outcome.report
     assert least <= outcome.score <= most, outcome.report
 
 

@@ -14,7 +14,7 @@ from ...inputs.notation import write
 from ..context import Context
 from ..question_draft import QuestionDraft
 from .case import STATE, Case, step_for
-from .leeway import ORDER, left_open
+from .leeway import ORDER, PRINTS, left_open
 from .members import members_in
 from .question import code_so_far
 from .readings import arguments_of
@@ -37,6 +37,7 @@ _UNCHANGED = re.compile(
 _CLOSE_ENOUGH = re.compile(r"(?:\babs\(.*\) *[<>]=?|\b(?:tol|eps)\w* *=) *(\de-\d\d?|0?\.00\d+)\b")
 _SHARE = re.compile(r"percent|\brate\b|porcent|pourcent|prozent", re.IGNORECASE)
 _STATES_SCALE = re.compile(r"\b0 (?:and|to|-) 1|fraction|decimal|\b0\.\d|\d ?%|out of 100", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"%[-\d.]*[a-z]|\{[^{}]*\}")
 _SAMPLE = 8
 """Cases enough to see which kinds of result there are."""
 
@@ -114,12 +115,22 @@ def _leeway(solution: Context, suite: Suite, hints: Hints, prompt: str) -> dict[
     any_name = not is_named(name, demands) or any(member not in prompt for member in members_used)
     is_class = any(case.member for case in cases)
     is_order_free = is_class or (any_name and len(suite.parameters.get(name, ())) > 1)
-    texts = [text for text in hints.texts if not _is_laid_down(text.strip(), words)]
+    parts = [part for text in hints.texts for part in _PLACEHOLDER.split(text)]
+    texts = [part for part in parts if not _is_laid_down(part, words)]
+    shows_itself = [case.value for case in cases if case.member in ("str({0})", "repr({0})")]
+    has_a_form = any(
+        re.search(r"\w\w", part) and part not in texts for part in parts if part in "".join(shows_itself)
+    )
+    is_worded = bool(prompt) and (
+        any(_is_worded(case, texts) for case in cases)
+        or (bool(shows_itself) and not has_a_form and not any(text in words for text in shows_itself))
+    )
     return settings | {
         "any_name": any_name,
         "any_parameter_order": is_order_free and not re.search(rf"\b{name}\([^)]*,", prompt),
         "any_order": settings.get("any_order") or _keeps_no_order(solution, suite, words),
-        "any_wording": bool(prompt) and any(_is_worded(case, texts) for case in cases),
+        "any_wording": is_worded,
+        "print_or_return": settings.get("print_or_return") or (is_worded and bool(PRINTS.search(words))),
         "percent": bool(_SHARE.search(words)) and not _STATES_SCALE.search(words) and not is_shown,
     }
 
@@ -127,7 +138,7 @@ def _leeway(solution: Context, suite: Suite, hints: Hints, prompt: str) -> dict[
 def _is_laid_down(text: str, prompt: str) -> bool:
     """A prompt that only speaks of even and odd numbers does not lay down the word "Even"."""
     if not re.search(r"\w{2}", text) or " " in text:
-        return text.lower() in prompt.lower()
+        return text.strip().lower() in prompt.lower()
     return bool(
         re.search(rf"(?:['\"`*\u2018\u201c]|(?:[Rr]eturns?|>|\u2192|:) +){re.escape(text)}\b", prompt)
     )

@@ -38,7 +38,7 @@ _APPROXIMATES = re.compile(
 )
 _LETTER_CASE = re.compile(r"(?<!\bin )(?<!this )(?<!that )case(?!s)|upper|lower|capital|title", re.IGNORECASE)
 _RETURNS = re.compile(r"ret[ou]+rn|yield|->|==|devuel|renvo|zurück|возвра|返回", re.IGNORECASE)
-_PRINTS = re.compile(r"\b(?:print|display|imprim|affich|ausgeb)|выве|打印", re.IGNORECASE)
+PRINTS = re.compile(r"\b(?:print|display|imprim|affich|ausgeb)|выве|打印", re.IGNORECASE)
 
 
 def left_open(prompt: str, case: Case) -> dict[str, Any]:
@@ -46,7 +46,7 @@ def left_open(prompt: str, case: Case) -> dict[str, Any]:
     if not prompt or case.raises or case.refuses or case.draws:
         return {}
     if case.prints is not None:
-        return {} if _PRINTS.search(prompt) else {"print_or_return": True}
+        return {} if PRINTS.search(prompt) else {"print_or_return": True}
     value = case.value
     has_floats = next(floats_in(value), None) is not None
     is_unordered = isinstance(value, Series | Table) or (

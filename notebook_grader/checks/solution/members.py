@@ -42,14 +42,19 @@ def renamings(name: str, cases: Sequence[Case], segments: Sequence[Segment]) -> 
     methods = methods_of(name, segments)
     stored = (node for method in methods.values() for node in ast.walk(method))
     attributes = {n.attr for n in stored if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)}
+    attributes |= {
+        own for own, method in methods.items() if "property" in map(ast.unparse, method.decorator_list)
+    }
     attributes.update(class_attributes(name, segments))
     used, choices = members_in(cases), {}
     for member, is_called in used.items():
         if member not in methods and member not in attributes:
-            spare = [own for own in (methods if is_called else attributes) if own not in used]
+            spare = [
+                own for own in (methods if is_called else attributes) if own not in used and own[0] != "_"
+            ]
             spare.sort(key=lambda own: (-SequenceMatcher(None, folded(own), folded(member)).ratio(), own))
             alike = [own for own in spare if folded(own) == folded(member)]
-            if options := alike[:1] or [own for own in spare if not own.startswith("__")][:3]:
+            if options := alike[:1] or spare[:3]:
                 choices[member] = options
     distinct = (row for row in islice(product(*choices.values()), 500) if len(set(row)) == len(row))
     return [tuple(zip(choices, row, strict=True)) for row in islice(distinct, _MOST_RENAMINGS) if row]

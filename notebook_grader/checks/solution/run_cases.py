@@ -61,8 +61,8 @@ def in_one_step(context: Context, cases: Sequence[Case], setup: Sequence[Step]) 
     [[run]] = _run(context, [Case(code, function=cases[0].function)], 10 * _QUICK_LINES, setup)
     if run.ending != "ok" or not isinstance(run.value, list) or len(run.value) != len(cases):
         return {}
-    if run.output and any(value is None for value in run.value):
-        return {}  # What each of them prints is its result.
+    if (run.output or cases[0].member) and any(value is None for value in run.value):
+        return {}  # What each of them prints may be its result.
     pairs = zip(cases, run.value, strict=True)
     return {case: [run.model_copy(update={"value": value})] for case, value in pairs}
 
