@@ -197,9 +197,10 @@ def _checked(
 
 def _selects_the_same(got: Reply, expected: Reply) -> bool:
     """Both list the same few of the given items, in another order."""
-    ours, theirs = (Counter(map(key_of, reply.values)) for reply in (got, expected))
+    ours, theirs = (list(map(key_of, reply.values)) for reply in (got, expected))
     given = Counter(key for keys in expected.given for key in keys)
-    return bool(ours) and ours == theirs < given and len({line.form for line in expected.lines}) == 1
+    is_reordered = ours != theirs and Counter(ours) == Counter(theirs) < given
+    return is_reordered and len({line.form for line in expected.lines}) == 1
 
 
 def _compared(token: Token, line: Line) -> Key:
