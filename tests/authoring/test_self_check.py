@@ -173,6 +173,13 @@ def test_a_result_is_not_wrong_while_one_that_it_builds_on_is(tmp_path, drafted,
     ]
 
 
+def test_the_handouts_own_code_is_not_flagged(tmp_path, drafted, check_runner, graded):
+    cells = [f"rain = {RAIN}", "print(max(rain))", markdown("## Question 1\nAdd up `rain`."), "sum(rain)"]
+    cells += [markdown("## Question 2\nSort `rain`."), "sorted(rain)"]
+    release(drafted(*cells), out := tmp_path / "out", check_runner, Cancel(), overwrite=False)
+    assert graded(write_notebook(tmp_path / "ada.ipynb", *cells), out / "rubric.yaml").flags == ()
+
+
 def test_a_self_check_with_recorded_variables_from_an_earlier_release_still_grades(tmp_path, marks):
     test = {"type": "matches_solution", "cases": [{"call": "total", "returns": "17", "example": True}]}
     (rubric := tmp_path / "rubric.json").write_text(

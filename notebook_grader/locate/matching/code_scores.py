@@ -53,8 +53,8 @@ def _likeness(block: CodeBlock, reference: QuestionIndex) -> Scores:
         for slot, similarity in reference.code.scores(code_features(block.code)).items():
             if similarity > _CHANCE:
                 scores[slot] = scores.get(slot, 0) + _SIMILAR_CODE * (similarity - _CHANCE)
-        for slot in reference.same_code.get(squeezed(block.code), ()):
-            scores[slot] = scores.get(slot, 0) + (_SAME_CODE if slot % 2 else _GIVEN_CODE)
+    for slot in reference.same_code.get(squeezed(block.code), ()):
+        scores[slot] = scores.get(slot, 0) + (_SAME_CODE if slot % 2 else _GIVEN_CODE)
     return scores
 
 
