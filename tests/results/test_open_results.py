@@ -169,6 +169,21 @@ def test_only_the_column_that_is_asked_for_counts(assignment):
     sheet.assert_marks({"sales['price'] = sales.price.fillna(0)\nsales['tax'] = sales.price / 5": 10})
 
 
+def test_the_first_few_of_a_ranking_stand_for_its_leader_or_all_of_it(assignment):
+    totals = "sales.groupby('item').price.sum()"
+    sheet = assignment(
+        SHOP, ("Find the item that earns the most.", f"{totals}.sort_values(ascending=False).head(2)")
+    )
+    sheet.assert_marks({f"{totals}.idxmax()": 10, totals: 10, "sales": 0})
+
+
+def test_an_array_with_fewer_columns_of_worked_out_numbers_goes_to_a_person(assignment):
+    sheet = assignment(
+        "import numpy as np\nm = np.arange(2, 14).reshape(4, 3)", ("Scale it.", "m / m.std(0)")
+    )
+    sheet.assert_marks({"(m / m.std(0))[:, 1:]": None, "m[:, 1:]": 0})
+
+
 def test_groups_under_other_names_go_to_a_person(assignment):
     column = "sales['dear'] = np.where(sales.price > {}, 'yes', 'no')"
     sheet = assignment(SHOP, ("Mark the prices over 4.", "sales['dear'] = sales.price > 4"))

@@ -6,6 +6,7 @@ result of another form may be another way to answer, such as a yes where the sol
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from ...compare.distributions import cells_of
@@ -13,6 +14,7 @@ from ...compare.frames import Column, Frame, as_frame
 from ...compare.scalars import is_number
 from ...compare.values import shape_of
 from ...runner.values import Array, Series, Table, TooLarge
+from .by_numbers import holds, numbers_of
 from .in_text import is_written_in
 from .wanted import Wanted, is_collection, length_of, rows_of, searched_cells
 
@@ -102,6 +104,9 @@ def _for_same_form(got: Any, expected: Any, wanted: Wanted) -> str | None:
     if _is_without_repeats(got, expected):
         return "it has the same items, but each only once"
     ours, theirs = as_frame(got), as_frame(expected)
+    is_narrower = ours.length == theirs.length and len(ours.values) < len(theirs.values)
+    if is_narrower and holds(numbers_of([expected]), replace(wanted, values=[got])):
+        return "its numbers are right, but it lacks columns"
     is_longer = wanted.policy.sorted_by and ours.length > theirs.length
     if is_longer and wanted.same(rows_of(got, slice(theirs.length)), expected):
         return "it starts with the right rows, but shows more"

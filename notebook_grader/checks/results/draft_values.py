@@ -18,7 +18,7 @@ from .choices import is_open
 from .prompt import QuestionText
 from .reference import Reference, values_of
 from .specification import ResultSpecification
-from .wanted import size_of
+from .wanted import length_of, size_of
 
 Test = dict[str, Any]
 _LISTS_ITEMS = re.compile(r"unique\(|\bset\(|\.(?:columns|keys|index)\b|intersect|solve|roots")
@@ -64,7 +64,7 @@ def draft_value(asked: AskedResult, reference: Reference, prompt: QuestionText) 
         or _is_made_up(result, statement, prompt)
         or is_open(answer, prompt, None if reference.inputs else result),
     }
-    test["value"] += _extreme_label(result, prompt)
+    test["value"] += _extreme_label(result, prompt) + _behind_the_top(result, reference, prompt)
     test |= _rounding(result, answer, prompt) | _order(result, code, answer, prompt)
     test |= _columns(
         result, code, reference, prompt, [] if test["any_order"] else test.get("sorted_by") or []
@@ -130,6 +130,20 @@ def _extreme_label(result: AnswerResult, prompt: QuestionText) -> list[str]:
     ]
     is_one = prompt.asks("which") and len(extremes) == 1 and not _CUTS.search(result.effect.source)
     return [f"({result.effect.source}).{extremes[0]}()"] if is_by_group and is_one else []
+
+
+def _behind_the_top(result: AnswerResult, reference: Reference, prompt: QuestionText) -> list[str]:
+    """To "find the largest", the solution may show the first few groups, and an answer one or all of them."""
+    answer = reference.answer
+    is_by_group = isinstance(result.value, Series | Table) and len(as_frame(result.value).labels) == 1
+    if not (is_by_group and _shows_some_rows(result, prompt) and is_top(result, answer, prompt)):
+        return []
+    whole = answer.values[answer.values.index(result) - 1]
+    is_summed_up = all(length_of(whole.value) != length_of(each) for each in reference.inputs.values())
+    is_whole = whole.effect.how == "unabridged" and is_summed_up
+    return [f"{result.effect.source}.index[0]"] * (not prompt.asks("count")) + [
+        whole.effect.source
+    ] * is_whole
 
 
 def _order(result: AnswerResult, code: str, answer: AnswerEffects, prompt: QuestionText) -> Test:
