@@ -4,7 +4,6 @@ A notebook's *skeleton* has a stand-in for each run of the student's own code. M
 the same skeleton, so it is matched once. If that leaves nothing open, the code itself would change nothing.
 """
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,8 +14,6 @@ from ..analysis.labels import read_label
 from ..analysis.vocabulary import ANSWER_CUE
 from ..submission.model import Cell, Layout, Notebook, Segment
 from .matching.reference import QuestionIndex
-
-_PRINTED = re.compile(r"""^print\(\s*f?["'](?:\\n)*(.*)""", re.MULTILINE)
 
 
 class Skeleton(NamedTuple):
@@ -72,7 +69,7 @@ def _stand_in(source: str, language: str, reference: QuestionIndex) -> str | Non
     if not block.code or block.only_imports or block.is_prose or reference.was_handed_out(block):
         return None
     lines = [line.strip() for note in notes_in(source, language) for line in note.text.split("\n")]
-    if any(read_label(line) or ANSWER_CUE.match(line) for line in lines + _PRINTED.findall(block.code)):
+    if any(read_label(line) or ANSWER_CUE.match(line) for line in lines):
         return None
     names = sorted(filter(block.binds, reference.testers.keys() & block.words))
     return "".join(

@@ -54,7 +54,6 @@ def test_styles_of_label(label):
             "#{}",
             "#@title Task {}",
         ),
-        *("import os\n# Exercise {}", "print('Question {}')", "def f():\n    '''Question {}'''"),
     ],
 )
 def test_styles_of_label_in_code(label):

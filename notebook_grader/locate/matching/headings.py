@@ -44,11 +44,10 @@ def heading_scores(
         labelled = labels.of_section(item.section) if item.section and not is_task else ()
         for slot in repeated.intersection(scores).difference(labelled):
             scores[slot] *= 1 if scores[slot] > 0.6 * best[slot] else 0.4
-        is_due = position > 0 and not items[position - 1].block and strongest(found[position - 1]) > _STRONG
         last = max(leaders(scores), default=last) if strongest(scores) > _STRONG else last
         # A task that is like no prompt is a further one, unless the next question still lacks its prompt.
         upcoming = last + 1 + last % 2
-        is_further = keeps_prompts and not is_due and (upcoming in repeated or upcoming >= reference.slots)
+        is_further = keeps_prompts and (upcoming in repeated or upcoming >= reference.slots)
         is_foreign = (item.section and labels.is_foreign(item.section)) or (
             is_further and ((is_task and item.is_labelled) or _sets_program(items, position))
         )

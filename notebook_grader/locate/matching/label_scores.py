@@ -23,7 +23,6 @@ _DOUBTFUL = 0.35
 
 class LabelScores:
     def __init__(self, reference: QuestionIndex, items: Sequence[NotebookItem]) -> None:
-        self._reference = reference
         self._by_number: dict[int | str, list[tuple[int, Path]]] = defaultdict(list)
         self._by_ending: dict[Path, list[int]] = defaultdict(list)
         for question, path in enumerate(reference.paths):
@@ -71,8 +70,6 @@ class LabelScores:
             share = 1 if depth == len(path) else _PART_OF_QUESTION
             if depth < len(own):
                 share = _SAME_GROUP + 0.1 * (depth - 1) + 0.2 * (path[-1] == own[-1])
-            if question in self._reference.unnumbered and weight < _WORDED:
-                share *= _DOUBTFUL
             scores[slot_of(question)] = weight * share
         return scores
 

@@ -76,8 +76,6 @@ class QuestionIndex:
         """The gaps that set a task which the rubric does not grade."""
         self.shared_names: set[str] = set()
         """Those that pass from one question to others, so that using one ties no two cells together."""
-        self.unnumbered: set[int] = set()
-        """The questions whose number the solution does not show."""
         texts = [(slot_of(at), question.prompt) for at, question in enumerate(questions)]
         texts += [(slot_of(at), q.id) for at, q in enumerate(questions) if not self.paths[at]]
         self.text_order = [] if solution else [(plain(text), slot) for slot, text in texts[: len(questions)]]
@@ -115,9 +113,8 @@ class QuestionIndex:
             slot = gap if item.question is None else slot_of(item.question)
             gap = slot + slot % 2
             self.text_order += [(key, slot)] if (key := plain(item.text)) else []
-            if item.question is not None and item.section and item.section.kind != "numbered":
-                self.unnumbered.add(item.question)
-                self.further_tasks |= {item.question} if item.section.whole and item.question else set()
+            if item.question and item.section and item.section.whole:
+                self.further_tasks.add(item.question)
             if not item.block and item.cell not in written:
                 self.given_text.add(plain(item.passages[0].text))
             # A remark below an answer does not say where the answer is.

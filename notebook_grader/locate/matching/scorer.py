@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from ...analysis.code_blocks import CodeBlock
 from ...analysis.text_similarity import stems
@@ -64,7 +63,6 @@ class Scorer:
         users = Counter(word for block in blocks for word in block.words)
         self._shared = reference.shared_names | {word for word, count in users.items() if count >= _SHARED_BY}
         """The names that many answers use, such as the data's, which tie no two blocks together."""
-        self._below = dict(pairwise(blocks))
         for item, evidence in self.evidence.items():
             self._headings.read(item, evidence.heading)
             if item.block:
@@ -116,14 +114,12 @@ class Scorer:
         if opener := headings.opener:
             evidence.above, evidence.is_first = headings.scores, True
             evidence.listed = headings.lists.get(opener.cell, frozenset())
-            if tie > 0 and not headings.is_strong() and (tie == _CALLS_ABOVE or not opener.is_labelled):
-                evidence.stay = tie
-            elif opener is item:
+            if opener is item:
                 evidence.stay = _STARTS_ANEW if item.is_labelled else min(tie, 0)
             elif not evidence.listed:
                 evidence.stay = _BELOW_ITS_HEADING if self.evidence[opener].heading else min(tie, 0)
             return
-        if tie < 0 and not headings.scores and not block.is_setup:
+        if tie < 0 and not headings.scores:
             tie = _STARTS_ANEW
         evidence.stay = tie + _SAME_CELL * (block.first_line > 1)
         evidence.above = headings.for_further_cell(evidence.heading)
@@ -133,8 +129,6 @@ class Scorer:
     def _tie(self, block: CodeBlock) -> float:
         if not self._recent or block.only_imports or self._recent[-1].only_imports:
             return 0
-        if block.is_prose:
-            return _STANDS_ALONE
         if any(block.calls(other) or block.helps(other) for other in self._recent):
             return _CALLS_ABOVE
         for other in self._recent:
@@ -152,13 +146,12 @@ class Scorer:
             return
         if not block.functions:
             homes = {self._homes[name] for name in self._homes.keys() & block.words}
-            asks_for_other = any(not self.reference.questions[s // 2].names for s in evidence.scope if s % 2)
-            if len(homes) == 1 and not (asks_for_other and homes.isdisjoint(evidence.scope)):
+            if len(homes) == 1:
                 home, evidence.is_trial = homes.pop(), True
                 slots = range(0, self.reference.slots, 2) if home is None else [home]
                 evidence.names = dict.fromkeys(slots, _TRIES_OUT)
                 evidence.scope += [slot for slot in slots if slot % 2 and slot not in evidence.scope]
-        elif evidence.stay <= 0 and not self._is_helper(block):
+        elif evidence.stay <= 0:
             words = stems(" ".join(block.functions))
             unrelated = {slot for slot in self._complete if words.isdisjoint(self.reference.name_words[slot])}
             evidence.content = {s: score for s, score in evidence.content.items() if s not in unrelated}
@@ -166,10 +159,6 @@ class Scorer:
                 evidence.above = {s: score for s, score in evidence.above.items() if s not in unrelated}
                 evidence.passed = list(unrelated)
             evidence.stay = _STARTS_ANEW if self._latest in unrelated else evidence.stay
-
-    def _is_helper(self, block: CodeBlock) -> bool:
-        below = self._below.get(block)
-        return below is not None and bool(below.functions) and block.helps(below)
 
     def _remember(self, block: CodeBlock, evidence: ItemScores) -> None:
         headings, total = self._headings, evidence.total()
@@ -191,7 +180,6 @@ class Scorer:
             if best not in evidence.scope:
                 headings.scores = {}  # Code that is plainly another question's ends the heading above it.
         else:
-            is_spare = len(self._complete) == len(self.reference.questions) or self._latest in self._complete
-            if is_spare and evidence.stay == _STARTS_ANEW and total.get(best, 0) < 1:
+            if self._latest in self._complete and evidence.stay == _STARTS_ANEW:
                 self._homes |= dict.fromkeys(block.functions, None)
             self._latest = self._latest if holds or self._latest in self._complete else None

@@ -22,7 +22,6 @@ _BOLD = re.compile(
 _UNDERLINE = re.compile(r"={3,}\s*|-{3,}\s*")
 _TAG = re.compile(r"<[^<>]{1,300}>")
 _WORDY = re.compile(r"[^\W_]")
-_PRINTED = re.compile(r"""^print\(\s*f?["'](?:\\n)*([^"'\n]{2,200})["']\s*\)""", re.MULTILINE)
 _TITLE_WORDS = 8
 
 
@@ -72,7 +71,7 @@ def scan(notebook: Notebook) -> tuple[list[Marker], list[TextLine]]:
             lines = list(text_lines(cell, slot))
         for line in lines:
             label = read_label(line.text)
-            if label and _may_head(line, label):
+            if label:
                 markers.append(Marker(line, label))
             elif line.style == "heading" or (line.opens and _is_title(line, bool(code))):
                 titles.append(line)
@@ -89,15 +88,6 @@ def is_short(text: str) -> bool:
 
 def _is_title(line: TextLine, above_code: bool) -> bool:
     return bool(EXTRA_QUESTION.match(line.text)) or (not above_code and is_short(line.text))
-
-
-def _may_head(line: TextLine, label: Label) -> bool:
-    return (
-        label.is_set_off
-        or line.opens
-        or line.style in ("heading", "bold")
-        or (line.style == "comment" and label.kind == "question")
-    )
 
 
 def text_lines(cell: Cell, slot: LinePosition) -> Iterator[TextLine]:
@@ -121,33 +111,22 @@ def text_lines(cell: Cell, slot: LinePosition) -> Iterator[TextLine]:
 
 def _code_lines(cell: Cell, code: str, language: str, slot: LinePosition) -> list[TextLine]:
     notes = notes_in(cell.source, language)
-    if not notes and "print" not in code:
+    if not notes:
         return []
     last_code, first_work = _code_before_each_line(code)
     found = []
 
-    def add(number: int, text: str, opens: bool) -> None:
-        before = last_code[min(number, len(last_code)) - 1]
-        own_slot = LinePosition(cell.index, before) if number > first_work else slot
-        found.append(TextLine(LinePosition(cell.index, number), text, "comment", 0, opens, own_slot))
-
     opens = True
     for block in blocks(notes):
         if block[0].follows_code or block[0].column > 1:
-            if block[0] is notes[0] and block[0].line <= first_work + 1 and _names_question(block[0].text):
-                add(1, block[0].text.strip(), True)
             continue
         for number, text in _worded_lines(block):
             opens = opens and number <= first_work
-            add(number, text, opens)
+            before = last_code[min(number, len(last_code)) - 1]
+            own_slot = LinePosition(cell.index, before) if number > first_work else slot
+            found.append(TextLine(LinePosition(cell.index, number), text, "comment", 0, opens, own_slot))
             opens = opens and is_short(text) and not read_label(text)
-    for printed in _PRINTED.finditer(code):
-        if _names_question(printed[1]):
-            number = code.count("\n", 0, printed.start()) + 1
-            add(number, printed[1], number <= first_work)
-            if len(found) > _MAX_MARKERS:
-                break
-    return sorted(found)
+    return found
 
 
 def _code_before_each_line(code: str) -> tuple[list[int], int]:
@@ -165,8 +144,3 @@ def _worded_lines(block: list[Comment]) -> Iterator[tuple[int, str]]:
         for number, text in enumerate(note.text.split("\n"), note.line):
             if _WORDY.search(text):
                 yield number, text
-
-
-def _names_question(text: str) -> bool:
-    label = read_label(text.strip())
-    return label is not None and label.kind == "question"

@@ -68,7 +68,7 @@ def _series(heads: list[Numbered], titles: list[TextLine]) -> list[tuple[str, li
             upcoming = next((h.path[:1] for h in heads[position : position + 30] if h.path[:1] != number), ())
             goes_on = upcoming in answered and follows(number, upcoming)
             is_renamed = len(label.word) > 3 and label.word[:1] != (answered[number].word or label.word)[:1]
-            if title or goes_on or is_renamed or vocabulary.CODING_TASK.search(label.text):
+            if title or goes_on or is_renamed:
                 series.append((title or (label.word if is_renamed else ""), []))
                 answered = {}
         series[-1][1].append(head)
@@ -90,16 +90,12 @@ def _labels(heads: list[Numbered]) -> list[str]:
 
 
 def _is_another(above: Marker, repeat: Marker) -> bool:
-    """A comment that repeats a label goes on with its question, unless it sets a new task."""
-    if (
-        above.line.slot == repeat.line.slot
-        or above.line.style != repeat.line.style
-        or above.line.level != repeat.line.level
-    ):
-        return False
+    """A label that is repeated goes on with its question, unless it sets a new task or is a bare heading."""
     text = repeat.label.text
-    is_new_task = text != above.label.text and len(text.split()) > 3 and vocabulary.is_task(text)
-    return is_new_task or (repeat.line.style != "comment" and not text and not above.label.text)
+    is_new_task = text != above.label.text and vocabulary.is_task(text)
+    return above.line.slot != repeat.line.slot and (
+        is_new_task or (repeat.line.style != "comment" and not text)
+    )
 
 
 def _title_above(
@@ -126,8 +122,6 @@ def _interludes(
         above = sections[position].line if position >= 0 else None
         if above is None or title.place.cell == above.place.cell:
             continue
-        if vocabulary.ANSWER_CUE.match(title.text) or vocabulary.ASIDE.match(title.text):
-            continue
         below = sections[position + 1].line if position + 1 < len(sections) else None
         has_code = bisect_right(code, title.place) > bisect_right(code, above.place)
         outranks = 0 < title.level < top_level
@@ -140,10 +134,8 @@ def _interludes(
         is_extra = vocabulary.EXTRA_QUESTION.match(title.text) or _sets_task(title, above, asking)
         if has_code and is_peer and is_extra and not leads_to_next:
             found.append(Section(title.place, "unnumbered", line=title))
-        elif (
-            (is_peer and title.level and vocabulary.CLOSING.match(title.text))
-            or (leads_to_next and is_extra)
-            or (outranks and (leads_to_next or (has_code and not carries_on(title))))
+        elif (is_peer and title.level and vocabulary.CLOSING.match(title.text)) or (
+            outranks and (leads_to_next or (has_code and not carries_on(title)))
         ):
             found.append(Section(title.place, "interlude", line=title))
     return found

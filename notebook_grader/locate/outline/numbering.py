@@ -37,12 +37,8 @@ def _numberless(heads: list[Marker], titles: list[TextLine]) -> Iterator[Marker]
         last = above.label.path[0]
         if above.line.level and isinstance(last, int) and below.label.path == (last + 2,):
             between = titles[bisect_right(places, above.place) : bisect_right(places, below.place)]
-            peers = [
-                title
-                for title in between
-                if title.level == above.line.level and above.line.slot != title.slot != below.line.slot
-            ]
-            if len(peers) == 1 and not vocabulary.ANSWER_CUE.match(peers[0].text):
+            peers = [title for title in between if title.level == above.line.level]
+            if len(peers) == 1:
                 yield Marker(peers[0], above.label._replace(path=(last + 1,), text=peers[0].text))
 
 
@@ -96,7 +92,7 @@ def _outermost(found: list[Marker], name: str, series: dict[str, list[Marker]]) 
         outer = series.get(outer_name, [])
         if outer_name != name and _support(outer) >= 2 and outer[0].place < found[0].place:
             is_stray = name != "question" and _spread(found, outer) <= len(outer) / 2
-            if is_stray or (_restarts(found) and not _restarts(outer) and outer[0].label.word != "step"):
+            if is_stray or (_restarts(found) and not _restarts(outer)):
                 return outer
     return found
 
@@ -127,10 +123,7 @@ def _without_lists(family: list[Marker]) -> list[Marker]:
             elif marker is markers[0]:
                 is_head = _starts_question(markers, last, upcoming)
             else:
-                skips_ahead = (
-                    marker.line.level > 0 and marker.label.is_set_off and rank(path[0]) > rank((*last, 0)[0])
-                )
-                is_head = (follows(last, path) or skips_ahead) and path != upcoming
+                is_head = follows(last, path) and path != upcoming
             if is_head:
                 kept.append(marker)
             listed = None if is_head else path
@@ -173,12 +166,11 @@ def _fill_gaps(heads: list[Marker], markers: list[Marker]) -> list[Marker]:
         for marker in others:
             path, family = marker.label.path, _family(marker).removeprefix("inner ")
             is_title = marker.line.level > 0 and len(path) < len(last or upcoming or ())
-            is_part = len(path) > 1 and (path[:1] == last[:1] or path[:1] == upcoming)
-            if family in ("group", "letter") or is_title or is_part:
+            if family in ("group", "letter") or is_title:
                 continue
             in_list = follows(listed[family], path) if family in listed else path == (1,) and bool(last)
             is_skipped = upcoming is not None and follows(path, upcoming) and not follows(last, upcoming)
-            fits = follows(last, path) and path != upcoming and (path not in used or is_skipped)
+            fits = follows(last, path) and path != upcoming and path not in used
             if in_list:
                 listed[family] = path
             elif fits and (is_skipped or (marker.stands_out and marker.label.is_set_off)):
@@ -228,8 +220,7 @@ def _parts(parent: Numbered, markers: list[Marker]) -> list[Numbered]:
     for parts in choices:
         paths = {part.path for part in parts}
         are_apart = _support([part.marker for part in parts]) >= 2
-        in_own_cells = len({part.marker.place.cell for part in parts if part.marker.stands_out}) >= 2
-        if len(paths) >= 2 and (are_apart or (in_own_cells and parts is choices[0])):
+        if len(paths) >= 2 and are_apart:
             return parts if rank(parts[0].path[-1], roman=True) <= 2 or parts is not choices[0] else []
     return []
 
@@ -240,9 +231,7 @@ def _one_series(parts: list[Numbered], depth: int) -> list[Numbered]:
     seen: set[Path] = set()
     for part in parts:
         path = part.path[: depth + 1]
-        is_spelled_out = len(part.marker.label.path) > 1
-        is_near = bool(kept) and 0 < rank(path[-1]) - rank(kept[-1].path[depth]) <= 2
-        if not kept or is_spelled_out or path in seen or is_near or follows(kept[-1].path, path):
+        if not kept or path in seen or follows(kept[-1].path, path):
             kept.append(part)
             seen.add(path)
     return kept

@@ -164,21 +164,12 @@ def skipped_numbers(sections: list[Section], notebook: Notebook, code: dict[int,
         asked = [
             section
             for cell in notebook.cells[first : last + 1]
-            if (section := _comment_prompt(cell, notebook.language) or _text_prompt(cell))
+            if (section := _comment_prompt(cell, notebook.language))
         ]
         if len(asked) == 1 or not above:
             section = asked[-1] if asked else Section(LinePosition(work[0], 1), "unnumbered")
             found.append(replace(section, id=re.sub(r"[^/]*$", str(number), below.id, count=1)))
     return found
-
-
-def _text_prompt(cell: Cell) -> Section | None:
-    first = (
-        next(text_lines(cell, LinePosition(-1, 0)), None)
-        if cell.kind != "code" and vocabulary.sets_work(cell.source)
-        else None
-    )
-    return Section(LinePosition(cell.index, 1), "unnumbered", line=first) if first else None
 
 
 def programs(code: dict[int, CodeBlock]) -> list[Section]:
