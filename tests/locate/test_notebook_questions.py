@@ -54,6 +54,7 @@ def test_styles_of_label(label):
             "#{}",
             "#@title Task {}",
         ),
+        "import os\n# Exercise {}",
     ],
 )
 def test_styles_of_label_in_code(label):
