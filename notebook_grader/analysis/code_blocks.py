@@ -121,11 +121,6 @@ class CodeBlock:
         return self.only_imports or (self.tree is not None and all(map(_sets_up, self.tree.body)))
 
     @property
-    def only_assigns(self) -> bool:
-        kinds = (ast.Assign, ast.Import, ast.ImportFrom)
-        return self.tree is not None and all(isinstance(each, kinds) for each in self.tree.body)
-
-    @property
     def only_shows(self) -> bool:
         """It only displays or prints a variable."""
         return bool(_SHOWS.fullmatch(self.code.strip()))
@@ -177,14 +172,11 @@ def join(blocks: list[CodeBlock]) -> CodeBlock:
 
 
 def _sets_up(statement: ast.stmt) -> bool:
-    if isinstance(statement, ast.Try):
-        return all(map(_sets_up, statement.body))
     if not isinstance(statement, ast.Assign | ast.AnnAssign | ast.Expr):
         return isinstance(statement, ast.Import | ast.ImportFrom | ast.Pass)
     if isinstance(call := statement.value, ast.Call):
         name = call.func.attr if isinstance(call.func, ast.Attribute) else getattr(call.func, "id", "")
-        is_path = "sys" in used_names(call.func) or "rcParams" in ast.dump(call.func)
-        return is_path or name in ("head", "info") or (name != "set" and bool(_SETS_UP.fullmatch(name)))
+        return name in ("head", "info") or (name != "set" and bool(_SETS_UP.fullmatch(name)))
     if isinstance(statement, ast.Expr):
         return isinstance(call, ast.Constant)  # `7 ** 4` shows a result.
     return call is None or not used_names(call)

@@ -383,3 +383,10 @@ def test_an_order_is_a_task_though_it_says_what_you_can_use():
         *(markdown("Complete the class Shelf, so that you can use it for jars."), "class Shelf: ..."),
     )
     assert cells_by_question(locate(given, rubric_from_notebook(given))) == {"1": [1, 3], "2": [5]}
+
+
+def test_only_the_further_tasks_of_a_number_share_the_code_of_its_first(located):
+    tasks = [markdown("## Question 2\nPrint the largest."), "max(1, 2)"]
+    tasks += [markdown("Print the word backwards."), "'ab'[::-1]"]
+    solution = [markdown("## Question 1\nRound it."), "round(2.5)", *tasks]
+    assert cells_by_question(located(solution, solution[:2])) == {"1": [1], "2.1": [], "2.2": []}

@@ -113,7 +113,7 @@ class QuestionIndex:
             slot = gap if item.question is None else slot_of(item.question)
             gap = slot + slot % 2
             self.text_order += [(key, slot)] if (key := plain(item.text)) else []
-            if item.question and item.section and item.section.whole:
+            if item.question and item.section and item.section.whole and item.section.kind != "numbered":
                 self.further_tasks.add(item.question)
             if not item.block and item.cell not in written:
                 self.given_text.add(plain(item.passages[0].text))

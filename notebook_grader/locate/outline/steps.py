@@ -149,12 +149,10 @@ def _find_tasks(steps: list[NotebookStep]) -> None:
     if not usual:
         return
     for step in steps:
-        for above, text in zip([None, *step.texts], step.texts, strict=False):
+        for text in step.texts:
             if usual & _styles(text):
                 text.looks_like_task = True
                 text.asks = text.asks or (text is step.texts[-1] and step.has_place and not text.carries_on)
-            elif above and above.asks and vocabulary.asks_for_prose(above.source):
-                text.asks = False  # It is the answer to the text above.
 
 
 def _styles(text: StepText) -> set[tuple[str, int]]:

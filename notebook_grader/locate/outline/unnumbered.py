@@ -1,7 +1,6 @@
 """Finds questions that have no number: by their wording or, failing that, by the shape of the code."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 from typing import Literal
@@ -132,7 +131,7 @@ def asking_titles(titles: list[TextLine], notebook: Notebook) -> set[TextLine]:
     for title in titles:
         if title.level and title.opens and not carries_on(title):
             below = "\n".join(notebook.cells[title.place.cell].source.split("\n")[title.place.line :])[:2000]
-            if vocabulary.CODING_TASK.search(below) or below.rstrip().endswith("?"):
+            if vocabulary.CODING_TASK.search(below):
                 found.add(title)
     return found
 
@@ -176,11 +175,8 @@ def programs(code: dict[int, CodeBlock]) -> list[Section]:
     """With no wording to go by, a cell starts a question unless it builds on the cells just above it."""
     found: list[Section] = []
     known: set[str] = set()
-    readers = Counter(name for block in code.values() for name in block.needs)
     for block in code.values():
-        if block.only_imports or (
-            not found and block.is_setup and not any(readers[n] == 1 for n in block.defines)
-        ):
+        if block.only_imports or (not found and block.is_setup):
             continue
         if not found or not block.needs & known:
             found.append(Section(LinePosition(block.cell, 1), "unmarked"))
