@@ -1,3 +1,3 @@
 """Matches code to the rubric's questions when there is no handout."""
 
-__all__ = ["doubts", "items", "match", "reference"]
+__all__ = ["align", "doubts", "items", "match", "reference"]
