@@ -254,6 +254,14 @@ COURSES = {
         "Write the class `Tag` with a `__str__` such as: Tag named big at 9",
         TAG.format("f'Tag named {self.text} at {self.size}'") + "print(Tag('sale', 12))",
     ),
+    "rim": (
+        "Write `rim(r)`, which returns a circle's circumference, rounded to a whole number.",
+        "import math\ndef rim(r):\n    return round(2 * math.pi * r)\nrim(90.5)",
+    ),
+    "odd one": (
+        "Write `odd_one(xs)`. Return the item that differs. There will always be exactly one unique item.",
+        "def odd_one(xs):\n    return min(xs, key=xs.count)\nodd_one([3, 3, 7, 3])",
+    ),
     "die": (
         "Write `roll(sides)`, which returns the throw of a fair die.",
         "import random\ndef roll(sides):\n    return random.randint(1, sides)\nroll(6)",
@@ -273,6 +281,7 @@ COURSES = {
     ),
 }
 RIGHT = [
+    ("rim", "def rim(r):\n    return round(6.28 * r)"),
     (
         "lamp",
         LAMP.format("colour, power", "dim", "-", "watts").replace("return self.power", "print(self.power)"),
@@ -438,6 +447,11 @@ def test_a_class_of_another_design_waits_for_a_person(courses, name, answer):
 
 def test_an_answer_that_passes_several_examples_and_few_other_cases_waits_for_a_person(courses):
     assert courses.grade("gap", "def gap(days):\n    return min({1, 2, 3, 4, 5} - set(days))").score is None
+
+
+def test_a_promise_of_exactly_one_is_more_than_the_cases_keep(courses):
+    answer = "def odd_one(xs):\n    return [x for x in xs if xs.count(x) == 1][0]"
+    assert courses.grade("odd one", answer).score is None
 
 
 def test_a_later_question_may_extend_the_class_and_use_a_function_of_any_name(courses):

@@ -200,6 +200,8 @@ def _tolerances(code: str, prompt: str) -> dict[str, float]:
         found["tolerance"] = float(f"{10 * float(close[1]):.1g}")
     if re.search(r"\bpi\b|3\.14|22 / 7", code, re.IGNORECASE) and not re.search(r"\.pi\b", prompt):
         found["relative_tolerance"] = 0.001
+        if re.search(r"(?m)\bround\([^,\n]*\)$", code):  # With 3.14 it may round the other way.
+            found["tolerance"] = 1
     return found
 
 

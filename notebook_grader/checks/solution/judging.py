@@ -53,7 +53,9 @@ class Judge:
         judged = [self._one(case, runs) for case, runs in tried.items()]
         texts = _without_echo([item for item in judged if item.text is not None])
         pairs = [OutputPair(item.text or "", _expected_text(item.case), _given(item.case)) for item in texts]
-        any_order = any(item.case.any_order for item in texts) or self.settings.any_order
+        any_order = self.settings.any_order or any(
+            i.case.any_order or isinstance(i.case.value, dict | set) for i in texts
+        )
         policy = OutputPolicy(
             prompt=self.prompt,
             tolerance=self.settings.tolerance,

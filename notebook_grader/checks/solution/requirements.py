@@ -39,7 +39,8 @@ _CASES_KEEP = re.compile(
 def promise(hints: Hints) -> str:
     """What the question promises about the arguments, unless generated cases are known to keep to it."""
     clauses = (clause.strip(" *_#") for clause in re.split(r"[.()\n]\s*", hints.prompt))
-    return next((f"{c}." for c in clauses if _PROMISES.search(c) and not _CASES_KEEP.search(c)), "")
+    promises = (clause for clause in clauses if _PROMISES.search(clause))
+    return next((f"{p}." for p in promises if "exactly" in p or not _CASES_KEEP.search(p)), "")
 
 
 def must_use(solution: Context, function: str, prompt: str) -> list[str]:
