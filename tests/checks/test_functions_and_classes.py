@@ -281,6 +281,7 @@ COURSES = {
     ),
 }
 RIGHT = [
+    ("tidy", "def tidy(xs):\n    print(xs, '->', sorted(xs))"),
     ("rim", "def rim(r):\n    return round(6.28 * r)"),
     (
         "lamp",
@@ -452,6 +453,13 @@ def test_an_answer_that_passes_several_examples_and_few_other_cases_waits_for_a_
 def test_a_promise_of_exactly_one_is_more_than_the_cases_keep(courses):
     answer = "def odd_one(xs):\n    return [x for x in xs if xs.count(x) == 1][0]"
     assert courses.grade("odd one", answer).score is None
+
+
+def test_a_broken_try_is_not_blamed_for_a_name_that_it_lacks(courses):
+    rubric, broken = courses.rubric(COURSES["fee"]), "def fee(grams):\n    for x in :"
+    cells = submission(markdown("## Question 1"), broken, "def fee(grams):\n    return weight // 10")
+    [outcome] = courses.check_runner.run_checks(cells, rubric, Cancel()).outcomes.values()
+    assert (outcome.evidence[0].error, outcome.evidence[0].cell) == ("NameError", 2)
 
 
 def test_a_later_question_may_extend_the_class_and_use_a_function_of_any_name(courses):

@@ -118,6 +118,10 @@ def _cause(
         own = segment in context.segments
         if (missing or (own and not run.exchanges)) and needed & never_bound(segment, run):
             return segment, run
-        if missing and parse(segment.source) is None and (own or missing in segment.source):
+        if (
+            missing
+            and parse(segment.source) is None
+            and ((own and missing in names) or missing in segment.source)
+        ):
             return segment, run
     return None

@@ -131,7 +131,8 @@ class Judge:
         if any(run.truncated for run in item.runs) and likeness == "different":
             likeness = "unclear"
         if likeness == "unclear" and not re.search(r"\w", f"{item.text}{_expected_text(item.case)}"):
-            likeness = "different"  # Signs alone have no other wording.
+            is_there = bool(item.misdelivery) and _expected_text(item.case) in (item.text or "")
+            likeness = "same" if is_there else "different"  # Signs alone have no other wording.
         wanted = item.case.value
         if isinstance(wanted, str) and not self.settings.any_wording and wanted not in (item.text or ""):
             likeness = "different"  # Its spaces and capitals may be the very thing that is asked for.
