@@ -104,6 +104,13 @@ def test_panels_that_only_the_solution_adds_are_not_required(assignment):
     sheet.assert_marks({"plt.scatter(birds.wing, birds.mass)": 10, "plt.scatter(birds.wing, birds.wing)": 0})
 
 
+def test_a_grid_with_a_legend_is_compared_and_shown(assignment):
+    grid = "import seaborn as sns\nsns.relplot(birds, x='wing', y={!r}, hue='kind')\nplt.tight_layout(pad=2)"
+    sheet = assignment(GIVEN, ("Plot mass against wing.", grid.format("mass")))
+    assert sheet.points(grid.format("mass")) == [10]
+    assert sheet.questions(grid.format("wing"))[0].evidence[0].got_figure.startswith("iVBOR")
+
+
 def test_boxes_are_the_same_either_way_up(assignment):
     sheet = assignment(GIVEN, ("Draw a box plot of the wings.", "plt.boxplot(birds.wing)"))
     sheet.assert_marks({"import seaborn as sns\nsns.boxplot(x=birds.wing)": 10, "birds.boxplot('mass')": 0})

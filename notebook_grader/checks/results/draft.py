@@ -109,8 +109,9 @@ def _distinct_figures(figures: list[Figure]) -> list[int]:
     """An empty figure is only a step to a full one, and one that shows the same data again adds nothing."""
     full = [n for n, figure in enumerate(figures) if any(panel.layers for panel in figure.panels)]
     kept: list[int] = []
+    lines: list[Detail] = ["lines"]
     for position in full or range(len(figures))[-1:]:
-        if not any(compare_figures([figures[n]], figures[position], ("lines",)).share == 1 for n in kept):
+        if not any(compare_figures([figures[n]], figures[position], lines).share == 1 for n in kept):
             kept.append(position)
     return kept
 

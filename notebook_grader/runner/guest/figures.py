@@ -21,7 +21,24 @@ _MOST_PANELS_DRAWN = 16
 
 
 def install() -> None:
+    """Skips work that only changes how a figure looks, which is most of what a plot costs."""
+    on_import("matplotlib.figure", _lay_out_when_drawn)
     on_import("seaborn", _resample_less)
+    on_import("seaborn.axisgrid", _place_legends_without_drawing)
+
+
+def _lay_out_when_drawn(module: Any) -> None:
+    def tight_layout(figure: Any, **options: Any) -> None:
+        figure.set_layout_engine("tight", **options)
+
+    if hasattr(module.Figure, "set_layout_engine"):
+        module.Figure.tight_layout = tight_layout
+
+
+def _place_legends_without_drawing(axisgrid: Any) -> None:
+    """A grid is drawn twice to measure its legend. Since matplotlib 3.6, a legend can measure itself."""
+    if hasattr(sys.modules["matplotlib.figure"].Figure, "set_layout_engine"):
+        axisgrid._draw_figure = lambda _figure: None
 
 
 def _resample_less(seaborn: Any) -> None:
