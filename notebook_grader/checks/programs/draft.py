@@ -7,6 +7,7 @@ import ast
 import math
 import re
 import sys
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -32,14 +33,7 @@ def draft_programs(solution: Context, prompt: str, entry: QuestionDraft) -> None
     program = whole_program(solution)
     asks = program.asks(solution)
     test = _settings(program, prompt, asks=asks)
-    made_up = [slot for slot in slots_of(program) if slot.name in test.get("own_data", ())]
-    changed = {name for statement in program.statements for name in statement.changes}
-    has_one_result = sum(called(node) == "print" for node in program.nodes) == 1
-    own_data = bool(made_up) and all(
-        isinstance(slot.value, int | float)
-        or (has_one_result and isinstance(slot.value, list | dict) and slot.name not in changed)
-        for slot in made_up
-    )
+    own_data = _works_on_own_data(program, test.get("own_data", ()))
     is_program = asks or _prints_by_logic(solution, program, own_data, names_a_loop="uses" in test)
     if not is_program or not _is_plain(solution, program):
         return
@@ -54,12 +48,8 @@ def draft_programs(solution: Context, prompt: str, entry: QuestionDraft) -> None
         "repeats": "again" in roles,
         "ignores_case": suite.folds_case,
     }
-    series, ends = [number.value for number in numbers_in(printed[0])], open_ends_in(prompt)
-    ends -= {0, 1} if series and series[0] > 1 and OutputPolicy(prompt).states(series[0]) else set()
-    if len(series) > 2 and any(
-        abs(n - end) <= abs(series[1] - series[0]) for n in (*series[:2], series[-1]) for end in ends
-    ):
-        test["open_ends"] = sorted(map(_plain, ends))
+    if ends := _open_ends([number.value for number in numbers_in(printed[0])], prompt):
+        test["open_ends"] = ends
     entry.tests.append({"type": "same_behaviour", **{k: v for k, v in test.items() if needed.get(k, True)}})
     entry.comments.append("The program must behave like the solution, in any words. `check` shows the cases.")
     if suite.is_random:
@@ -68,6 +58,28 @@ def draft_programs(solution: Context, prompt: str, entry: QuestionDraft) -> None
         entry.notes.append(
             f"state the limit {suite.open_limits[0]:g}, or answers with another wait for a person."
         )
+
+
+def _works_on_own_data(program: Program, names: Collection[str]) -> bool:
+    """On numbers that students make up, or on a list or dictionary from which it takes one result."""
+    changed = {name for statement in program.statements for name in statement.changes}
+    has_one_result = sum(called(node) == "print" for node in program.nodes) == 1
+    return bool(names) and all(
+        isinstance(slot.value, int | float)
+        or (has_one_result and isinstance(slot.value, list | dict) and slot.name not in changed)
+        for slot in slots_of(program)
+        if slot.name in names
+    )
+
+
+def _open_ends(series: Sequence[Decimal], prompt: str) -> list[float]:
+    """What the question leaves open, if the solution's series starts or ends within a step of it."""
+    if len(series) < 3:
+        return []
+    has_start = series[0] > 1 and OutputPolicy(prompt).states(series[0])
+    ends, step = open_ends_in(prompt) - ({0, 1} if has_start else set()), abs(series[1] - series[0])
+    is_near = any(abs(n - end) <= step for n in (*series[:2], series[-1]) for end in ends)
+    return sorted(map(_plain, ends)) if is_near else []
 
 
 def _prints_by_logic(solution: Context, program: Program, own_data: bool, *, names_a_loop: bool) -> bool:

@@ -64,7 +64,7 @@ class Fairness:
     ) -> None:
         self._thresholds, self._policy, self._settings = thresholds, policy, settings
         unstated = (n for n in thresholds if n > 2 and not is_stated(n, policy))
-        self._unstated = {n + step for n in unstated for step in ((0,) if thresholds[n] else (-1, 0, 1))}
+        self.unstated = {n + step for n in unstated for step in ((0,) if thresholds[n] else (-1, 0, 1))}
         plain = [play for play in plays if play.case.role == "usual" or not self._is_special(play.case)]
         self._words = frozenset().union(*(play.wording for play in plain))
         self._lines = frozenset().union(*(play.lines_run for play in plain))
@@ -96,7 +96,7 @@ class Fairness:
                 and not (case.label.isalpha() or case.entries[0].separator)
                 and play.lines_run <= self._lines
             )
-            return None if is_odd_text else case if self._unstated.isdisjoint(numbers) else as_open
+            return None if is_odd_text else case if self.unstated.isdisjoint(numbers) else as_open
         has_own_branch = not (play.wording <= self._words and play.lines_run <= self._lines)
         lowest = min(numbers)
         if lowest > 0 and play.wording <= self._words and not self._is_a_toss_up(play):

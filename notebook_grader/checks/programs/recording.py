@@ -2,10 +2,12 @@
 
 import ast
 from collections.abc import Sequence
+from decimal import Decimal
 
 from ...compare.output import OutputPolicy
 from ...inputs.candidates import as_typed
 from ...inputs.code import called, code_of
+from ...inputs.default_inputs import Site
 from ...runner.steps import Step
 from ..context import Context
 from ..explore.attempts import QUICK_LINES
@@ -87,35 +89,16 @@ class _Recorder:
         thresholds = thresholds_of(program, code_of(self._solution.layout.segments))
         if talks:
             valid += other_entries(valid[0], talks.sites, self._policy.prompt, thresholds)
-        elif any(
-            isinstance(s.value, dict) and all(str(k) in own.prints[0] for k in s.value) for s in self._slots
+        elif not self._lays_out_a_dictionary(own) and (
+            any(variable.is_free for variable in variables) or self._misses_a_branch(valid[0])
         ):
-            pass  # It lays its dictionary out, which everyone does in their own way.
-        elif any(v.is_free for v in variables) or self._misses_a_branch(valid[0]):
             valid += other_data(valid[0], self._slots, self._solution)
         plays = self._finished(valid)
         if not plays:  # It takes too many lines to be followed.
             plays = self._finished(valid[:4], lines=None)
         if not any("".join(play.prints) for play in plays):
             return ProgramSuite(blocked="It prints nothing.")
-        fairness = Fairness(plays, thresholds, self._policy, check)
-        chosen = choose(plays, thresholds, fairness)
-        if plays[1:]:
-            spare = [
-                *(play.case for play in plays),
-                *drawn(chosen, talks.sites if talks else (), self._slots, self._solution),
-            ]
-            telling = self._telling(
-                chosen, spare, fairness, any(n > 2 and not is_stated(n, self._policy) for n in thresholds)
-            )
-            chosen = choose([*plays, *telling], thresholds, fairness, {play.case.label for play in telling})
-        if (
-            talks
-            and chosen[1:]
-            and not any(chosen[0].prints)
-            and not any(e.kind == "choice" for e in chosen[0].entries)
-        ):
-            chosen = [chosen[1].model_copy(update={"role": "usual"}), *chosen[2:]]
+        chosen = self._chosen(plays, thresholds, talks.sites if talks else ())
         if talks:
             chosen += self._again([case for case in cases if case.role == "again"]) + self._invalid(
                 plays, talks
@@ -149,25 +132,44 @@ class _Recorder:
         self._variables(is_fixed=not suite.prompts)
         return [play.case.model_copy(update={"prints": play.prints}) for play in self._finished(cases)]
 
-    def _telling(
-        self,
-        chosen: Sequence[ProgramCase],
-        spare: Sequence[ProgramCase],
-        fairness: Fairness,
-        has_open_limits: bool,
-    ) -> list[Play]:
-        """A fair case for each mutant that the chosen ones let through."""
-        strict = [case for case in chosen if case.role != "open"]
+    def _chosen(
+        self, plays: Sequence[Play], thresholds: dict[Decimal, bool], sites: Sequence[Site]
+    ) -> list[ProgramCase]:
+        """A few of every kind, and a fair one for each mutant that those let through."""
+        fairness = Fairness(plays, thresholds, self._policy, self._check)
+        chosen = choose(plays, thresholds, fairness)
+        if len(plays) == 1:
+            return chosen
         groups = telling_cases(
-            self._solution, self._program, self._slots, strict, spare, has_open_limits=has_open_limits
+            self._solution,
+            self._program,
+            self._slots,
+            [case for case in chosen if case.role != "open"],
+            [*(play.case for play in plays), *drawn(chosen, sites, self._slots, self._solution)],
+            has_open_limits=bool(fairness.unstated),
         )
-        plays = self._finished([case for group in groups for case in group])
-        fair = {p.case.label: p for p in plays if (case := fairness.case(p)) and case.role != "open"}
-        found: dict[str, Play] = {}
+        more = self._finished([case for group in groups for case in group])
+        fair = {
+            play.case.label: play for play in more if (case := fairness.case(play)) and case.role != "open"
+        }
+        telling: dict[str, Play] = {}
         for labels in ([case.label for case in group if case.label in fair] for group in groups):
-            if labels and found.keys().isdisjoint(labels):
-                found[labels[0]] = fair[labels[0]]
-        return list(found.values())
+            if labels and telling.keys().isdisjoint(labels):
+                telling[labels[0]] = fair[labels[0]]
+        first, *rest = choose([*plays, *telling.values()], thresholds, fairness, telling)
+        if (
+            sites
+            and rest
+            and not any(first.prints)
+            and all(entry.kind != "choice" for entry in first.entries)
+        ):
+            return [rest[0].model_copy(update={"role": "usual"}), *rest[1:]]
+        return [first, *rest]
+
+    def _lays_out_a_dictionary(self, play: Play) -> bool:
+        """Everyone does that in their own way, so other data would prove nothing."""
+        tables = (slot.value for slot in self._slots if isinstance(slot.value, dict))
+        return any(all(str(key) in play.prints[0] for key in table) for table in tables)
 
     def _variables(self, *, is_fixed: bool) -> tuple[Variable, ...]:
         """The data that students make up or that the cells above give, or else the stated data."""
