@@ -53,7 +53,8 @@ _DOING_VERB = _any_of("""
     read load plot draw generate check determine sort extract get take add remove select filter replace
     reverse solve run list store assign declare import perform apply merge split swap accept fit train
     recreate replicate reproduce identify evaluate predict visuali[sz]e rename drop save combine
-    test change update set try calcul[ae] calcular calculez calculer mostr[ae] muestr[ae] mostrar
+    examine construct test change update set try calcul[ae]
+    calcular calculez calculer mostr[ae] muestr[ae] mostrar
     imprim[ae] imprimir pid[ae] pedir leia dad[oa] us[ae] utili[cz][ae] affichez afficher berechnen?
     geben? bestimmen? calcola stampa oblicz найдите вычислите выведите дан[аоы]? посчитайте постройте
 """)

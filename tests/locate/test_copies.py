@@ -390,3 +390,9 @@ def test_only_the_further_tasks_of_a_number_share_the_code_of_its_first(located)
     tasks += [markdown("Print the word backwards."), "'ab'[::-1]"]
     solution = [markdown("## Question 1\nRound it."), "round(2.5)", *tasks]
     assert cells_by_question(located(solution, solution[:2])) == {"1": [1], "2.1": [], "2.2": []}
+
+
+def test_one_stray_cell_leaves_only_a_few_blanks_in_doubt(located):
+    solution = [cell for n in range(1, 13) for cell in (markdown(f"## Question {n}"), f"task_{n}()")]
+    layout = located(solution, ["print(input())"])
+    assert sum(bool(answer.doubt) for answer in layout.answers.values()) <= 4

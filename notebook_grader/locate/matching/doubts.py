@@ -21,6 +21,7 @@ Alternative = dict[int, int]
 """By cell, the question that it would answer."""
 
 _RIVAL = 2.0
+_MOST_RIVALLED = 3
 _MAY_SWAP = 4.5
 """Two answers that both fail are worth a run on less evidence."""
 _FIRM = 1.0
@@ -112,7 +113,9 @@ def _rivals(
     slot = slot_of(question)
     found = []
     for item in free:
-        is_near = scorer.regrets[item][slot] < _RIVAL
+        regrets = scorer.regrets[item]
+        # A block answers one question, so it casts doubt only on the few that it fits best.
+        is_near = regrets[slot] < _RIVAL and regrets[slot] <= nsmallest(_MOST_RIVALLED + 1, regrets[1::2])[-1]
         if (is_near or item in loose) and question not in item.questions:
             assert item.block is not None
             evidence = scorer.evidence[item]

@@ -41,7 +41,7 @@ class LabelScores:
         counts = (number if isinstance(number, int) else 0 for number in last.values())
         self._numbers_before = defaultdict(int, zip(last, accumulate(counts, initial=0), strict=False))
         known = sum(self._path(section)[0] in self._by_number for section in numbered)
-        self._counts_alike = 2 * known >= min(len(numbered), len(paths))
+        self._counts_alike = 3 * known >= min(len(numbered), len(paths))
 
     def of_item(self, item: NotebookItem) -> dict[int, float]:
         """By slot."""
