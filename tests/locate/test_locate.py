@@ -65,6 +65,9 @@ class TestLabels:
     def test_ids_one_point_one_and_one_point_ten_differ(self):
         assert placed(by_id("1.1", "1.10"), "# Ex 1.10\nprint(2)", "# Ex 1.1\nprint(1)") == ["1.10", "1.1"]
 
+    def test_letters_may_stand_for_the_rubrics_numbers(self):
+        assert placed(by_id("1.1", "1.2"), "# Q1b\nprint(2)", "# Q1a\nprint(1)") == ["1.2", "1.1"]
+
     def test_parts_go_to_the_whole_question(self):
         cells = "# Q1\n# a)\nprint(1)\n# b)\nprint(2)", "# Q2\nprint(3)"
         assert placed(by_id("1", "2"), *cells) == ["1", "2"]

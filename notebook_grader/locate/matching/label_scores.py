@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 
-from ...analysis.labels import Path, read_label
+from ...analysis.labels import Path, rank, read_label
 from ..outline.sections import Section
 from .items import NotebookItem
 from .reference import QuestionIndex, slot_of
@@ -65,7 +65,13 @@ class LabelScores:
 
     def _of_path(self, path: Path, weight: float) -> dict[int, float]:
         scores = {}
-        for question, own in self._by_number.get(path[0], ()):
+        parts = self._by_number.get(path[0], ())
+        if path[1:] and not any(isinstance(own[1], type(path[1])) for _, own in parts if own[1:]):
+            # The notebook's 1b is the rubric's 1.2, and the other way round.
+            path = next(
+                (own[:2] + path[2:] for _, own in parts if own[1:] and rank(own[1]) == rank(path[1])), path
+            )
+        for question, own in parts:
             depth = max(n for n in range(min(len(path), len(own)) + 1) if path[:n] == own[:n])
             share = 1 if depth == len(path) else _PART_OF_QUESTION
             if depth < len(own):
