@@ -38,6 +38,11 @@ QUESTIONS = {
         "import seaborn as sns\nsns.violinplot(y=birds.wing)",
         {"import seaborn as sns\nsns.violinplot(x=birds.wing)": 10, "plt.violinplot(birds.mass)": None},
     ),
+    "a look at a variable": (
+        "Store the wings in a variable called `spans`.",
+        "spans = birds.wing\nspans.hist()",
+        {"spans = birds['wing']": 10},
+    ),
     "a look at a change": (
         "Turn the masses into kilograms.",
         ("birds['mass'] = birds.mass / 1000", "birds.mass.hist()", "birds.mass.describe()"),

@@ -89,6 +89,7 @@ def test_the_groups_of_a_test_may_come_in_either_order(assignment):
     given = "from scipy.stats import ttest_ind, ttest_rel\na, b = [3, 5, 4, 8], [6, 9, 7, 12]"
     sheet = assignment(given, ("Test whether the means differ.", "ttest_ind(a, b)"))
     sheet.assert_marks({"t, p = ttest_ind(b, a)\nprint(f'{t:.3f}, {p:.4f}')": 10, "ttest_rel(a, b)": 0})
+    sheet.assert_marks({"print(ttest_ind(a, b).pvalue)": 10, "print(ttest_ind(a, b).statistic, 0.05)": None})
 
 
 def test_a_stated_denominator_is_not_free(assignment):

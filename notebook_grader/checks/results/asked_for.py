@@ -76,11 +76,12 @@ def asked_for(reference: Reference, prompt: QuestionText) -> list[AskedResult]:
 
 
 def is_asked_to_draw(reference: Reference, prompt: QuestionText) -> bool:
-    """A solution that changes the question's table may draw it only to have a look."""
-    is_asked = (
-        prompt.asks("figure") or prompt.asks("target") or not prompt.text or not changed_tables(reference)
-    )
-    return bool(reference.answer.figures) and is_asked
+    """A solution that changes a table, or sets a variable as it is told, may draw only to have a look."""
+    answer = reference.answer
+    if not answer.figures or prompt.asks("figure") or prompt.asks("target") or not prompt.text:
+        return bool(answer.figures)
+    names = (result.effect.name for result in answer.values if result.effect.how == "stored")
+    return not changed_tables(reference) and not any(name and prompt.introduces(name) for name in names)
 
 
 def changed_tables(reference: Reference) -> list[AnswerResult]:

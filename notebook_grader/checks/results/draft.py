@@ -63,11 +63,15 @@ def drafted_tests(reference: Reference, prompt: QuestionText) -> list[dict[str, 
             (test := draft_value(asked, reference, prompt)).get("random") and READS_CLOCK.search(answer.code)
         ):
             tests.append(test | ({"open": True} if READS_CLOCK.search(answer.code) else {}))
-    is_random = any(each.figures != reference.samples[0].figures for each in reference.samples)
+    may_differ = any(each.figures != reference.samples[0].figures for each in reference.samples)
+    # Beside other results, a figure that the question does not speak of may only illustrate them.
+    may_differ |= bool(tests) and not (prompt.asks("figure") or prompt.asks("target"))
     for position in _distinct_figures(answer.figures) if is_asked_to_draw(reference, prompt) else ():
         details = _details(answer.figures[position], answer.code, prompt.demands)
         test = {"figure": position + 1, **({"details": details} if details else {})}
-        tests.append(test | ({"open": True} if is_random else left_open) | _unasked_grid(answer.code, prompt))
+        tests.append(
+            test | ({"open": True} if may_differ else left_open) | _unasked_grid(answer.code, prompt)
+        )
     asked_files = [name for name in answer.files if prompt.states(name.rpartition("/")[2])]
     for name in asked_files or ([] if tests else answer.files):
         tests.append({"writes": name, "any_order": not prompt.asks("order"), **left_open})

@@ -27,6 +27,7 @@ _ROUNDS = re.compile(r"^(?:(?:np\.)?round|int)\(|\.round\(")
 _REWRITES = re.compile(r"\b(?:expand|factor|simplify|collect|apart|together|cancel)\w*\(")
 _USES_A_TABLE = re.compile(r"\.(?:ppf|isf|interval)\(")
 """Students may look up a critical value, to three or four digits."""
+_TESTS = re.compile(r"^[\w.]*(?:test\w*|oneway|whitneyu|wilcoxon|kruskal|chisquare|shapiro)\(")
 _COMPARES_GROUPS = re.compile(r"ttest_(?:ind|rel)|ztest\(|ranksums\(")
 _STRICTER: Test = {
     "match_case": True,
@@ -65,6 +66,7 @@ def draft_value(asked: AskedResult, reference: Reference, prompt: QuestionText) 
         or is_open(answer, prompt, None if reference.inputs else result),
     }
     test["value"] += _extreme_label(result, prompt) + _behind_the_top(result, reference, prompt)
+    test["value"] += _p_value(result, prompt)
     test |= _rounding(result, answer, prompt) | _order(result, code, answer, prompt)
     test |= _columns(
         result, code, reference, prompt, [] if test["any_order"] else test.get("sorted_by") or []
@@ -130,6 +132,13 @@ def _extreme_label(result: AnswerResult, prompt: QuestionText) -> list[str]:
     ]
     is_one = prompt.asks("which") and len(extremes) == 1 and not _CUTS.search(result.effect.source)
     return [f"({result.effect.source}).{extremes[0]}()"] if is_by_group and is_one else []
+
+
+def _p_value(result: AnswerResult, prompt: QuestionText) -> list[str]:
+    """A test is decided by that alone, unless it is too small to tell one test from another."""
+    source, value = result.effect.source, result.value
+    is_test = _TESTS.search(source) and isinstance(value, tuple) and len(value) == 2 and is_number(value[1])
+    return [f"{source}[1]"] if is_test and value[1] > 1e-9 and not prompt.mentions("statistic") else []
 
 
 def _behind_the_top(result: AnswerResult, reference: Reference, prompt: QuestionText) -> list[str]:

@@ -61,7 +61,8 @@ def find_value(answer: AnswerEffects, wanted: Wanted) -> ValueSearch:
         return ValueSearch(_without_attempt(answer, wanted))
     found = compared[attempt]
     if found.likeness == "different" and not _is_a_look(attempt, answer):
-        found = unclear(doubt) if (doubt := doubt_about(attempt.value, wanted)) else found
+        doubt = doubt_about(attempt.value, wanted) or _gives_a_part(answer, attempt, wanted)
+        found = unclear(doubt) if doubt else found
     others = (each for result, each in compared.items() if _is_another_attempt(result, wanted))
     return ValueSearch(best(found, *others), attempt)
 
@@ -109,6 +110,16 @@ def _without_attempt(answer: AnswerEffects, wanted: Wanted) -> Comparison:
         if shows_something
         else different("it gives no result")
     )
+
+
+def _gives_a_part(answer: AnswerEffects, attempt: AnswerResult, wanted: Wanted) -> str | None:
+    """Of a few values that belong together, such as a statistic and its p-value, it may need only one."""
+    expected = wanted.values[0]
+    if not isinstance(expected, tuple) or has_form_of(attempt.value, expected):
+        return None
+    shown = (each.value for each in answer.values if each.is_visible and isinstance(each.value, float))
+    is_part = any(wanted.same(number, cell) for number in shown for cell in expected)
+    return "it gives only a part of what the solution shows" if is_part else None
 
 
 def _is_a_look(result: AnswerResult, answer: AnswerEffects) -> bool:
