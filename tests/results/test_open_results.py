@@ -185,6 +185,19 @@ def test_an_array_with_fewer_columns_of_worked_out_numbers_goes_to_a_person(assi
     sheet.assert_marks({"(m / m.std(0))[:, 1:]": None, "m[:, 1:]": 0})
 
 
+def test_a_list_of_groups_may_come_in_any_order(assignment):
+    groups = "[sales.price[sales.shop == shop] for shop in {}]"
+    sheet = assignment(SHOP, ("List each shop's prices.", groups.format(["east", "west"])))
+    sheet.assert_marks({groups.format(["west", "east"]): 10, groups.format(["west", "west"]): 0})
+
+
+def test_a_name_that_a_changed_library_keeps_from_being_set_costs_nothing(assignment):
+    sheet = assignment(SHOP, ("Store the items in a variable called `items`.", "items = set(sales.item)"))
+    assert sheet.points(saved("print(set(sales.item))\nitems = set(sales.item.append(sales.item))", "")) == [
+        None
+    ]
+
+
 def test_groups_under_other_names_go_to_a_person(assignment):
     column = "sales['dear'] = np.where(sales.price > {}, 'yes', 'no')"
     sheet = assignment(SHOP, ("Mark the prices over 4.", "sales['dear'] = sales.price > 4"))

@@ -38,7 +38,7 @@ def has_form_of(got: Any, expected: Any) -> bool:
     ):
         return True
     names = [{column.name for column in frame.values} - {None, "values"} for frame in (ours, theirs)]
-    if names[0] & names[1] and len(ours.labels) == len(theirs.labels):
+    if names[0] & names[1] and (len(ours.labels) == len(theirs.labels) or not ours.length * theirs.length):
         return True
     is_as_wide = len(ours.values) == len(theirs.values)
     has_same_labels = [c.name for c in ours.labels] == [c.name for c in theirs.labels]

@@ -160,7 +160,8 @@ def _order(result: AnswerResult, code: str, answer: AnswerEffects, prompt: Quest
     is_large_table = isinstance(value, TooLarge) and value.type == "table"
     if not (isinstance(value, Series | Table | dict) or is_large_table):
         is_listing = isinstance(value, list | tuple | Array | Items) and bool(_LISTS_ITEMS.search(code))
-        return {"any_order": is_listing and not is_ordered}
+        are_groups = isinstance(value, list) and bool(value) and isinstance(value[0], Series | Table)
+        return {"any_order": (is_listing or are_groups) and not is_ordered}
     is_ranked = RANKS.search(answer.code) and (is_ordered or is_top(result, answer, prompt))
     keys = _sort_keys(value, answer) if is_ranked else []
     is_either = bool(keys) and is_ordered and not prompt.asks("direction")

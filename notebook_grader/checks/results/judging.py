@@ -112,7 +112,9 @@ class ResultJudge:
         if match.comparison.is_same and match.share == 1:
             return passed(f"{self._subject} agrees with the solution's.")
         evidence, answer = evidence_for(self.matcher, self._answer, match), self._answer
-        if match.comparison.is_same:
+        if match.comparison.is_same and answer.stopped and (crash := self._crashed(evidence)).score is None:
+            outcome = crash
+        elif match.comparison.is_same:
             report = f"{self._subject} is right, but {match.remark}."
             outcome = Outcome(
                 score=100 * match.share, report=report, evidence=(placed(self._context, evidence),)
