@@ -173,6 +173,18 @@ def test_numbers_are_read_in_the_notation_that_they_are_written_in(got, expected
     assert overall(got, expected, NUMBERS) == likeness
 
 
+def test_rows_need_not_repeat_the_words_that_they_are_about():
+    def rows(form, parity=0):
+        return lambda text: lines(
+            form.format(n, w) for n, w in enumerate(text.split()) if len(w) % 2 == parity
+        )
+
+    texts = [("we saw many tiny fish by the pier",), ("go up or down",), ("in a very deep blue lake",)]
+    assert overall(rows("even!"), rows("{1} even!"), texts) == "same"
+    assert overall(rows("number {0}, {1}: even!"), rows("{1} even!"), texts) == "same"
+    assert overall(rows("{1} even!", 1), rows("{1} even!"), texts) == "different"
+
+
 def test_a_skipped_number_may_be_named_but_not_listed():
     def skipping(n):
         return lines(f"Skipping {i}" if i == n else f"Number {i}" for i in range(25))

@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ..tokens import Token
 from .pairs import SAME, OutputComparison, OutputPolicy, worst
-from .reading import Key, Line, Reply, compare_value, key_of, quote, shown
+from .reading import Key, Line, Reply, compare_value, key_of, quote, shown, word_of
 from .verdicts import compare_verdicts
 
 _Form = frozenset[str]
@@ -109,8 +110,19 @@ def _spare_columns(runs: Sequence[Sequence[Line]]) -> set[int]:
 def compare_series(got: ReplySeries, expected: ReplySeries, policy: OutputPolicy) -> list[OutputComparison]:
     found = []
     for ours, theirs in zip(got.replies, expected.replies, strict=True):
-        items = got.items(ours, is_solution=False), expected.items(theirs, is_solution=True)
+        items = (
+            _beside(
+                got.items(ours, is_solution=False),
+                theirs,
+                counts=bool(theirs.values) and not any(v.number for v in theirs.values),
+            ),
+            _beside(expected.items(theirs, is_solution=True), ours),
+        )
         values = _compare_items(*items, policy)
+        if values.likeness == "different" and ours.lines and not ours.values:
+            values = _without_values(ours, theirs, values)
+            found.append(values)
+            continue
         if values.likeness == "different" and len({line.form for line in got.rows(ours)}) > 1:
             values = _regrouped(*items, len({line.form for line in expected.rows(theirs)})) or values
         if values.likeness == "different" and _has_open_ends(*items, policy):
@@ -123,6 +135,25 @@ def compare_series(got: ReplySeries, expected: ReplySeries, policy: OutputPolicy
             values = SAME if lists[-1] and len(lists) < 3 else OutputComparison("unclear", values.problem)
         found.append(values)
     return found
+
+
+def _beside(items: list[_Item], other: Reply, *, counts: bool = False) -> list[_Item]:
+    """A word that is also in the other's wording is optional. So are numbers that only count the words."""
+    if not (other.words or counts):
+        return items
+    return [
+        item._replace(is_optional=True)
+        if (counts if item.value.number else word_of(item.value) in other.words)
+        else item
+        for item in items
+    ]
+
+
+def _without_values(got: Reply, expected: Reply, found: OutputComparison) -> OutputComparison:
+    """Words alone will do, if there is a line for each row and the rows only repeat the data."""
+    is_echo = all(line.words and all(map(expected.is_given, line.values)) for line in expected.lines)
+    is_alike = len(got.lines) == len(expected.lines) and not got.words.isdisjoint(expected.words)
+    return SAME if is_echo and is_alike else replace(found, is_vague=True)
 
 
 def _compare_items(ours: Sequence[_Item], theirs: Sequence[_Item], policy: OutputPolicy) -> OutputComparison:
