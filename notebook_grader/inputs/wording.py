@@ -127,6 +127,15 @@ def stated_bounds(prompt: str, question: str, *, only_number: bool) -> Bounds | 
     return _bounds(asking if only_number else _RANGE.sub("", asking), parity=False) or _sign(question.lower())
 
 
+def open_boundaries(question: str) -> set[float]:
+    """The numbers for which it says what to do below and above, but not on."""
+    sides = [list(pattern.finditer(question.lower())) for pattern in (_ABOVE, _BELOW)]
+    above, below = ({float(found[3]) for found in side} for side in sides)
+    closed = {float(found[3]) for side in sides for found in side if found["equal"] or found["least"]}
+    is_spelt_out = re.search(r"equal|exactly|igual|gleich|равн|等于", question.lower())
+    return set() if is_spelt_out else (above & below) - closed
+
+
 def _without_test(sentence: str) -> str:
     """In "ask for a speed and say if it is above 50", 50 is a threshold, and no limit on what is typed."""
     refuses = re.search(r"valid|again|error|keep asking", sentence)

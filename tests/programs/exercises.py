@@ -269,4 +269,12 @@ EXERCISES = [
         NAMES.format("last, first"),
         {NAMES.format("'Hello', last + ', ' + first"): 1, NAMES.format("first, last"): 0},
     ),
+    (
+        "Ask for a depth. Tell the diver to go on when it is less than 30, and to rise when it is more than 30.",
+        ASK + "print('Go on' if n < 30 else 'Rise')",
+        {
+            ASK + "print('Go on' if n <= 30 else 'Rise')": 1,
+            ASK + "print('Go on' if n < 300 else 'Rise')": PART,
+        },
+    ),
 ]

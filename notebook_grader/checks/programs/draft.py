@@ -14,13 +14,13 @@ from typing import Any
 
 from ...compare.output import OutputPolicy, open_ends_in
 from ...compare.tokens import numbers_in, tokens_in
-from ...inputs.code import called, code_of
-from ...inputs.wording import Bounds, stated_bounds
+from ...inputs.code import called, code_of, literal
+from ...inputs.wording import Bounds, open_boundaries, stated_bounds
 from ..context import Context
 from ..question_draft import QuestionDraft
 from . import demands
 from .data import Slot, slots_of, texts_of
-from .fairness import COMPLAINS, is_stated
+from .fairness import COMPLAINS, is_stated, numbers_of
 from .same_behaviour import SameBehaviour
 from .tries import Program, whole_program
 
@@ -50,6 +50,9 @@ def draft_programs(solution: Context, prompt: str, entry: QuestionDraft) -> None
     }
     if ends := _open_ends([number.value for number in numbers_in(printed[0])], prompt):
         test["open_ends"] = ends
+    unsaid = open_boundaries(prompt)
+    if skip := [case.label for case in suite.cases[1:] if unsaid.intersection(map(float, numbers_of(case)))]:
+        test["skip"] = skip
     entry.tests.append({"type": "same_behaviour", **{k: v for k, v in test.items() if needed.get(k, True)}})
     entry.comments.append("The program must behave like the solution, in any words. `check` shows the cases.")
     if suite.is_random:
@@ -128,6 +131,11 @@ def _settings(program: Program, prompt: str, *, asks: bool) -> dict[str, Any]:
     )
     inputs = sum(called(node) == "input" for node in program.nodes)
     bounds = (asks and stated_bounds("", prompt, only_number=inputs == 1)) or Bounds()
+    branches = [node.test for node in program.nodes if isinstance(node, ast.If | ast.IfExp)]
+    if not validates and any(
+        abs(n) > 1 and n in bounds.excluded for t in branches for n in _numbers_under(t)
+    ):
+        bounds = Bounds()  # "Less than 5000" is where the solution branches, and no limit on its input.
     if asks and bounds.low == -math.inf and demands.FROM_ZERO.search(prompt):
         bounds = replace(bounds, low=0)
     limits = {
@@ -150,6 +158,10 @@ def _settings(program: Program, prompt: str, *, asks: bool) -> dict[str, Any]:
     }
     finite = {key: _plain(limit) for key, limit in limits.items() if math.isfinite(limit)}
     return {key: value for key, value in settings.items() if value} | finite
+
+
+def _numbers_under(node: ast.AST) -> list[float]:
+    return [value for value in map(literal, ast.walk(node)) if isinstance(value, int | float)]
 
 
 def _plain(number: float | Decimal) -> float:

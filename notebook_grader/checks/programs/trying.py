@@ -141,9 +141,13 @@ class _Trier:
 
     def _failed_at_own_limits(self, pairing: Pairing, judged: Sequence[Judged]) -> tuple[Judged, ...]:
         """Numbers that only the answer compares with may hide a branch that no case reaches."""
-        reached = {number for case in self._suite.cases for number in numbers_of(case)}
+        reached = {
+            number for case in self._suite.cases + self._suite.struck_out for number in numbers_of(case)
+        }
         limits = {n for n in self._own_limits() if n not in reached}
-        cases = tuple(at_own_limits(self._suite.cases, limits))
+        cases = tuple(
+            c for c in at_own_limits(self._suite.cases, limits) if c.label not in self._settings.skip
+        )
         if not cases or not self._replies or self._suite.open_limits:
             return ()
         known, plays = (
