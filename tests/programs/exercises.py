@@ -277,4 +277,9 @@ EXERCISES = [
             ASK + "print('Go on' if n < 300 else 'Rise')": PART,
         },
     ),
+    (
+        "Count up from 5 to some number, such as 10. Experiment with other steps.",
+        EACH.format("5, 10"),
+        {EACH.format("5, 11"): None, EACH.format("5, limit"): 0},
+    ),
 ]

@@ -40,6 +40,7 @@ ROUNDS = _any_of(
     r"\bround(?:ed|ing)?\b|decimal (?:place|point|digit)|decima(?:ls|les|is)|redond|arrondi|округл"
 )
 FROM_ZERO = _any_of(r"(?<![\d.,])0 ?(?:[-\u2013]|[^\W\d]{1,6}) ?[1-9]")
+LEAVES_OPEN = _any_of(r"\bexperiment(?:a|e| with)\b|\b(?:program|example|loop)s? of your (?:own )?choice")
 LETTER_CASE = _any_of(r"case|capital|(?:ma[iy]|min)[uú]scul|großschr|kleinb|регистр|[大小]写")
 _LOOP_WORDS = r"loop|statement|schleife|ciclo|bucle|laço|estructura|estrutura|boucle|цикл\w*|循环"
 _NAMES_A_LOOP = _any_of(

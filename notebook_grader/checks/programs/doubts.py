@@ -23,6 +23,8 @@ def open_in_the_question(
     policy: OutputPolicy,
 ) -> str | None:
     """`limits` are the numbers that the answer's branches compare with."""
+    if settings.open:
+        return "The question leaves room for other programs."
     if suite.is_random:
         return "The program draws random numbers."
     if suite.folds_case and not (program.folds_case or settings.ignores_case):

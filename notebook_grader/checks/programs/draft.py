@@ -153,6 +153,7 @@ def _settings(program: Program, prompt: str, *, asks: bool) -> dict[str, Any]:
         "ignores_case": bool(demands.LETTER_CASE.search(prompt)),
         "repeats": asks and (not prompt or bool(demands.REPEATS.search(prompt))),
         "uses": [loop] if loop and program.uses(loop) else [],
+        "open": bool(demands.LEAVES_OPEN.search(prompt)),
         "same_lines": bool(demands.ON_LINES.search(prompt)),
         "same_rounding": bool(demands.ROUNDS.search(prompt)),
     }

@@ -49,6 +49,8 @@ class ProgramSettings(Frozen):
     """A series must be on one line, or on many, as the solution's is."""
     same_rounding: bool = False
     """Numbers that the solution rounds must be rounded."""
+    open: bool = False
+    """The question leaves room for other programs, so output that differs waits for a person."""
     all_or_nothing: bool = False
     """Any failed case costs all the points."""
 

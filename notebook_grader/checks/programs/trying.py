@@ -77,7 +77,7 @@ class _Trier:
             replace(settings.policy(context), written=(program.words, frozenset(suite.words))),
         )
         self._player = Player(context, program, settings.sites(context))
-        self._is_slow = False
+        self._is_slow = self._has_hung = False
 
     def trial(self) -> Trial:
         found = self._on_the_cases()
@@ -263,15 +263,15 @@ class _Trier:
         return has_run and (is_unset or crash.error.type in _DEPEND_ON_VALUES)
 
     def _play(self, scripts: Sequence[Script]) -> list[Play]:
-        """Counting lines stops an endless loop at once. A usual case that is only slow gets the full time."""
+        """Counting lines stops an endless loop at once. A usual case gets the full time, until one hangs."""
         if self._is_slow:
             return self._player.play(scripts[:_PROBES], lines=None)
         plays = self._player.play(scripts)
         for position, play in enumerate(plays):
             stopped = play.crash if play.crash and play.crash.ending == "timeout" else None
-            if stopped and play.case.role == "usual":
+            if stopped and play.case.role == "usual" and not self._has_hung:
                 if len(stopped.output) < _FLOOD + 2 * len("".join(play.case.prints)):
                     (plays[position],) = self._player.play([play.script], lines=None)
-                    self._is_slow = not plays[position].crash
+                    self._is_slow, self._has_hung = not plays[position].crash, bool(plays[position].crash)
                 return self._play(scripts) if self._is_slow and scripts[1:] else plays
         return plays
