@@ -155,7 +155,9 @@ class _Publisher:
         self._refuse_if(suite.blocked)
         first, *rest = suite.cases
         if not first.entries and not any(variable.is_free for variable in suite.variables):
-            is_lenient = check.any_order or bool(check.tolerance or suite.is_random or suite.open_limits)
+            is_lenient = (
+                check.any_order or check.open or bool(check.tolerance or suite.is_random or suite.open_limits)
+            )
             return self.sealer.output(
                 "\n".join(first.prints),
                 lenient=is_lenient,
