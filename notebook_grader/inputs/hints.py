@@ -120,9 +120,11 @@ class Hints:
 
     @property
     def uses_chance(self) -> bool:
-        names = (getattr(node, "attr", None) or getattr(node, "id", "") for node in self._nodes)
+        names = (getattr(node, "attr", None) or called(node) or "" for node in self._nodes)
+        modules = (getattr(node.value, "id", "") for node in self._nodes if isinstance(node, ast.Attribute))
         return any(
-            re.match(r"rand|choice|shuffle|uniform|sample$|default_rng|secrets", name) for name in names
+            re.match(r"rand|choice|shuffle|uniform|sample$|default_rng|secrets", name)
+            for name in (*names, *modules)
         )
 
     @property

@@ -231,8 +231,9 @@ def _with_some_rows(values: list[Any], random: Random) -> list[Any]:
     return [value.part(rows) if value in written else value for value in values]
 
 
-def _form(value: Any) -> tuple[type, bool]:
-    return type(value), isinstance(value, str) and value.isdigit()
+def _form(value: Any) -> tuple[object, ...]:
+    """A letter stands for no word, and a word for no number."""
+    return (str, value.isdigit(), len(value) == 1) if isinstance(value, str) else (type(value),)
 
 
 def _holds(holder: Any, sought: Any) -> bool:

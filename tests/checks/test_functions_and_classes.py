@@ -262,6 +262,11 @@ COURSES = {
         "Write `odd_one(xs)`. Return the item that differs. There will always be exactly one unique item.",
         "def odd_one(xs):\n    return min(xs, key=xs.count)\nodd_one([3, 3, 7, 3])",
     ),
+    "initial": (
+        "Write `having(words, letter)`, which returns the words that start with the letter.",
+        "def having(words, letter):\n    return [w for w in words if w[0] == letter]\n"
+        "having(['tea', 'jam', 'toast'], 't')",
+    ),
     "die": (
         "Write `roll(sides)`, which returns the throw of a fair die.",
         "import random\ndef roll(sides):\n    return random.randint(1, sides)\nroll(6)",
@@ -281,6 +286,7 @@ COURSES = {
     ),
 }
 RIGHT = [
+    ("initial", "def having(words, c):\n    return [w for w in words if w.startswith(c)]"),
     ("tidy", "def tidy(xs):\n    print(xs, '->', sorted(xs))"),
     ("rim", "def rim(r):\n    return round(6.28 * r)"),
     (
@@ -460,6 +466,13 @@ def test_a_broken_try_is_not_blamed_for_a_name_that_it_lacks(courses):
     cells = submission(markdown("## Question 1"), broken, "def fee(grams):\n    return weight // 10")
     [outcome] = courses.check_runner.run_checks(cells, rubric, Cancel()).outcomes.values()
     assert (outcome.evidence[0].error, outcome.evidence[0].cell) == ("NameError", 2)
+
+
+def test_a_class_gets_no_test_that_leaves_out_a_method_of_the_question(courses):
+    log = "class Log:\n    def size(self):\n        return 0\n"
+    loads = "    def load(self, path):\n        return open(path + '.log').read()"
+    rubric = courses.rubric(("Write the class `Log` with the methods `size` and `load`.", log + loads))
+    assert "type: review" in rubric.path.read_text()
 
 
 def test_a_later_question_may_extend_the_class_and_use_a_function_of_any_name(courses):

@@ -110,7 +110,10 @@ def _examples(
     for member in dict.fromkeys(named):
         template = _OPERATORS[member][0] if member in _OPERATORS else f"{{0}}.{member}"
         if not any(operation.member in (member, template) for operation in used):
-            examples += _made_up(solution, constructors, member, prompt)
+            made_up = _made_up(solution, constructors, member, prompt)
+            if not made_up and member in methods and _is_named(member, prompt, is_method=True):
+                return []  # An answer would earn full marks without that method.
+            examples += made_up
     looks = (methods.get(member) for member in (*named, *(operation.member for operation in used)))
     if not any(method is None or _has_a_result(method) for method in looks):
         examples.append(STATE.format(made))
