@@ -207,6 +207,15 @@ COPIES = {
         ],
         [[1], [5]],
     ),
+    "numbered steps in an answer": (
+        [cell for at in (1, 2) for cell in (markdown(f"## Part {at}\n{ASK[at]['source']}"), ANSWER[at])],
+        [
+            markdown(f"## Part 1\n{ASK[1]['source']}"),
+            "\n".join(f"# Step {n}: go on\nprint({n})" for n in range(1, 6)),
+            *(markdown(f"## Part 2\n{ASK[2]['source']}"), OWN[2]),
+        ],
+        [[1], [3]],
+    ),
     "a step that the student words as a task": (
         TABLES,
         [
@@ -232,7 +241,10 @@ COPIES = {
 @pytest.mark.parametrize("name", COPIES)
 def test_a_students_copy(located, name):
     solution, copy, expected = COPIES[name]
-    assert list(cells_by_question(located(solution, copy)).values()) == expected
+    layout = located(solution, copy)
+    assert list(cells_by_question(layout).values()) == expected
+    answered = {segment.cell for segment in layout.segments if segment.question}
+    assert all(segment.question for segment in layout.segments if segment.cell in answered)
 
 
 def test_a_blank_beside_code_that_belongs_elsewhere_is_in_no_doubt(located):
@@ -396,3 +408,18 @@ def test_one_stray_cell_leaves_only_a_few_blanks_in_doubt(located):
     solution = [cell for n in range(1, 13) for cell in (markdown(f"## Question {n}"), f"task_{n}()")]
     layout = located(solution, ["print(input())"])
     assert sum(bool(answer.doubt) for answer in layout.answers.values()) <= 4
+
+
+def test_a_title_like_those_of_the_tasks_heads_a_task_though_others_use_its_result():
+    given = submission(
+        *(markdown("## Count"), markdown("Print the number of rides."), "len(rides)"),
+        *(markdown("## Fares"), markdown("Print the mean fare."), ANSWER[1]),
+        *(markdown("## Riders"), markdown("Share of members"), "members = rides.member.mean()"),
+        *(markdown("## Guests"), markdown("Print the share of guests."), "1 - members"),
+    )
+    assert list(cells_by_question(locate(given, rubric_from_notebook(given))).values()) == [
+        [2],
+        [5],
+        [8],
+        [11],
+    ]

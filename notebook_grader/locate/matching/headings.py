@@ -48,7 +48,9 @@ def heading_scores(
         # A task that is like no prompt is a further one, unless the next question still lacks its prompt.
         upcoming = last + 1 + last % 2
         is_further = keeps_prompts and (upcoming in repeated or upcoming >= reference.slots)
-        is_foreign = (item.section and labels.is_foreign(item.section)) or (
+        # Where the prompts are kept, the numbers in comments count the steps of an answer.
+        is_step = keeps_prompts and item.block
+        is_foreign = (item.section and not is_step and labels.is_foreign(item.section)) or (
             is_further and ((is_task and item.is_labelled) or _sets_program(items, position))
         )
         if is_foreign and strongest(scores) < _WEAK:

@@ -59,7 +59,9 @@ def _tasks(steps: list[NotebookStep]) -> list[Section]:
         found += written
         left = [text for text in texts if not text.carries_on]
         is_free = not found or found[-1].kind == "interlude" or not (work and work[0].needs & known)
-        is_data = mostly_tasks and step.users and not any(block.functions for block in work)
+        levels = [each.line.level for each in found[-2:] if each.line and each.kind != "interlude"]
+        is_peer = left and left[0].first.level and levels == [left[0].first.level] * 2
+        is_data = mostly_tasks and step.users and not is_peer and not any(block.functions for block in work)
         start = _task_start(left, step) if step.role != "given" else None
         if start:
             found.append(_section(start, "unnumbered"))
