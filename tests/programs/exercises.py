@@ -43,6 +43,7 @@ MEAN = (
 )
 LUCKY = "number = {}\nd = [int(c) for c in str(number)]\nif sum(d[:3]) {} sum(d[3:]):\n    print('Lucky')\nelse:\n    print('Ordinary')"
 NAMES = "first = input('First name: ')\nlast = input('Last name: ')\nprint({})"
+BMI = "b = float(input('Weight: ')) / float(input('Height in m: ')) ** 2\nprint('low' if b < 18.5 else 'fine' if {} else 'raised' if {} else 'high')"
 AREA = "a = float(input('Length: '))\nb = float(input('Width: '))\nprint({})"
 
 
@@ -281,5 +282,10 @@ EXERCISES = [
         "Count up from 5 to some number, such as 10. Experiment with other steps.",
         EACH.format("5, 10"),
         {EACH.format("5, 11"): None, EACH.format("5, limit"): 0},
+    ),
+    (
+        "Ask for a weight and a height, and print the BMI's band: low below 18.5, fine below 25, raised below 30, or high.",
+        BMI.format("18.5 <= b < 25", "b < 30"),
+        {BMI.format("b <= 24.9", "b <= 29.9"): 1, BMI.format("b <= 24.9", "25 <= b < 30"): PART},
     ),
 ]

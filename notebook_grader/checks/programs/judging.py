@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 
 from ...compare.likeness import Likeness
 from ...compare.output import OutputPair, OutputPolicy, compare_outputs, replies_of
+from ...compare.printed.reading import quote
 from ...compare.tokens import numbers_in, tokens_in
 from ..reporting.outcomes import how_it_ended
 from .data import read_literal, records_of, texts_of
@@ -62,8 +63,24 @@ def judge_plays(
         if judged.likeness != "same" and (is_out_of_step or is_kept_waiting):
             judged = replace(judged, likeness="unclear", is_out_of_step=True)
         found[judged.play] = judged
-    judged_plays = [found[play] for play in fair]
+    judged_plays = [_in_a_gap(found[play], found.values()) or found[play] for play in fair]
     return [each for each in judged_plays if not _is_beyond_own_limit(each, judged_plays, policy)]
+
+
+def _in_a_gap(judged: Judged, others: Collection[Judged]) -> Judged | None:
+    """Between two bands it may give either's verdict, but not that of a third."""
+    case, play = judged.case, judged.play
+    if case.beside is None or play.crash:
+        return None
+    agreeing = [each for each in others if each.likeness == "same" and each.case.role != "open"]
+    kinds = {each.case.kind for each in agreeing if each.play.wording == play.wording}
+    if not kinds or kinds & {case.kind, case.beside}:
+        return None
+    return Judged(
+        play,
+        "different",
+        f"prints {quote(' '.join(play.prints))}, but {quote(' '.join(case.prints))} is expected",
+    )
 
 
 def _complains_and_ends(play: Play, plays: Sequence[Play]) -> bool:

@@ -16,6 +16,7 @@ from ..solution.run import open_solution
 from .data import Slot, read_literal, slots_of
 from .dialogues import Dialogues
 from .fairness import Fairness, is_stated, loop_ends_of, thresholds_of
+from .gaps import gap_cases
 from .playing import Play, Player, Script
 from .selection import choose
 from .settings import ProgramSettings
@@ -100,6 +101,7 @@ class _Recorder:
             return ProgramSuite(blocked="It prints nothing.")
         chosen = self._chosen(plays, thresholds, talks.sites if talks else ())
         if talks:
+            chosen += gap_cases(chosen, talks.sites, self._finished)
             chosen += self._again([case for case in cases if case.role == "again"]) + self._invalid(
                 plays, talks
             )

@@ -46,6 +46,8 @@ class ProgramCase(Frozen):
     role: Role = "usual"
     kind: int = 0
     """Cases that take the same way through the solution share it. Each kind counts the same."""
+    beside: int | None = None
+    """For an open case at the very top of its band: the kind above, whose verdict will do as well."""
 
     @property
     def rounds(self) -> int:

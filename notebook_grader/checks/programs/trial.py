@@ -50,11 +50,11 @@ class Trial:
     @cached_property
     def share(self) -> float | None:
         """From 0 to 1, or None if a person must judge. Kinds of case count, not their number."""
-        if self.asks and len(self.unclear) > 2 * sum(each.case.part == "valid" for each in self.wrong):
+        if len(self.unclear) > 2 * sum(each.case.part == "valid" for each in self.wrong):
             return None
         parts: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
         for each in self.judged:
-            if (each.likeness == "same" and each.case.role != "open") or each in self.wrong or not self.asks:
+            if (each.likeness == "same" and each.case.role != "open") or each in self.wrong:
                 credit = 1 if each.likeness == "same" else _NEAR_MISS * each.is_near
                 parts[each.case.part][each.case.kind].append(credit)
         shares = {part: fmean(map(fmean, kinds.values())) for part, kinds in parts.items()}

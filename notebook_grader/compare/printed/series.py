@@ -119,7 +119,13 @@ def compare_series(got: ReplySeries, expected: ReplySeries, policy: OutputPolicy
             _beside(expected.items(theirs, is_solution=True), ours),
         )
         values = _compare_items(*items, policy)
-        if values.likeness == "different" and ours.lines and not ours.values:
+        is_bare = all(line.words for line in ours.lines) and all(map(ours.is_given, ours.values))
+        if (
+            values.likeness == "different"
+            and ours.lines
+            and is_bare
+            and (not ours.values or not all(map(theirs.is_given, theirs.values)))
+        ):
             values = _without_values(ours, theirs, values)
             found.append(values)
             continue
@@ -152,7 +158,9 @@ def _beside(items: list[_Item], other: Reply, *, counts: bool = False) -> list[_
 def _without_values(got: Reply, expected: Reply, found: OutputComparison) -> OutputComparison:
     """Words alone will do, if there is a line for each row and the rows only repeat the data."""
     is_echo = all(line.words and all(map(expected.is_given, line.values)) for line in expected.lines)
-    is_alike = len(got.lines) == len(expected.lines) and not got.words.isdisjoint(expected.words)
+    is_alike = (
+        not got.values and len(got.lines) == len(expected.lines) and not got.words.isdisjoint(expected.words)
+    )
     return SAME if is_echo and is_alike else replace(found, is_vague=True)
 
 
