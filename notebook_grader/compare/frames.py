@@ -7,7 +7,7 @@ from typing import Any
 
 from ..runner.values import Array, Items, Series, Table
 from .policy import SAME, Comparison, Policy, best, different, unclear
-from .scalars import is_missing, is_number
+from .scalars import formatted_number, is_missing, is_number
 from .show import show
 
 Alike = Callable[[Any, Any], bool]
@@ -204,6 +204,8 @@ def _rank(cell: Any) -> tuple[int, float, str]:
         return 0, 0, ""
     if isinstance(cell, float | bool) or (isinstance(cell, int) and abs(cell) < 10**300):
         return 1, cell, ""
+    if (number := formatted_number(cell)) is not None:
+        return 1, float(number), ""
     return 2, 0, cell.strip().casefold() if isinstance(cell, str) else show(cell)
 
 
@@ -216,7 +218,10 @@ def _rows(pairs: Sequence[tuple[Column, Column]], policy: Policy, alike: Alike) 
     if all(agree(ours.cells, theirs.cells) for ours, theirs in pairs):
         return SAME
     # Fractions go last, as rounding may change their order.
-    exact_first = sorted(pairs, key=lambda pair: any(isinstance(cell, float) for cell in pair[1].cells))
+    exact_first = sorted(
+        pairs,
+        key=lambda pair: any(isinstance(cell, float) or formatted_number(cell) for cell in pair[1].cells),
+    )
     sides = [zip(*(pair[side].cells for pair in exact_first), strict=True) for side in (0, 1)]
     rows = [sorted(side, key=lambda row: list(map(_rank, row))) for side in sides]
     for ours, theirs in zip(*rows, strict=True):

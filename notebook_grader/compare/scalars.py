@@ -16,6 +16,7 @@ _SINGLE_PRECISION = 2e-6
 _NOISE = 1e-12
 _MOST_PLACES = 9
 _NUMBER_WITH_UNIT = re.compile(r"\s*[$€£]?\s*(-?\d[\d,]*\.?\d*)\s*[%€]?\s*")
+_FORMATTED = re.compile(r"\s*[$€£] ?(-?\d[\d,]*(?:\.\d+)?)\s*|\s*(-?\d[\d,]*(?:\.\d+)?) ?[%€]\s*")
 TIMES = frozenset({"date", "datetime", "time", "Timestamp"})
 
 
@@ -29,6 +30,8 @@ def is_missing(value: Any) -> bool:
 
 def same_scalar(got: Any, expected: Any, policy: Policy) -> bool:
     if policy.container == "any":
+        if _same_as_formatted(got, expected):
+            return True
         got, expected = _in_kind(got, expected), _in_kind(expected, None)
     if is_number(got) and is_number(expected):
         return _same_number(got, expected, policy) or (
@@ -37,6 +40,26 @@ def same_scalar(got: Any, expected: Any, policy: Policy) -> bool:
     if policy.any_case and isinstance(got, str) and isinstance(expected, str):
         return got.strip().casefold() == expected.strip().casefold()
     return type(got) is type(expected) and bool(got == expected)
+
+
+def formatted_number(value: Any) -> Decimal | None:
+    """That of a text such as "$2,379.70" or "2.95%", with its places."""
+    found = _FORMATTED.fullmatch(value) if isinstance(value, str) and len(value) < 30 else None
+    return Decimal((found[1] or found[2]).replace(",", "")) if found else None
+
+
+def _same_as_formatted(got: Any, expected: Any) -> bool:
+    """To the places shown. The last may be one off, as `round` and `format` settle a half differently."""
+    ours, theirs = formatted_number(got), formatted_number(expected)
+    if theirs is None or not (ours is not None or type(got) in (int, float)):
+        return False
+    if ours is not None and ("%" in got) != ("%" in expected):
+        return False
+    unit = 10.0 ** int(theirs.as_tuple().exponent)
+    allowed = (unit if unit <= 0.01 else unit / 2) * (1 + _RELATIVE)
+    number = got if ours is None else float(ours)
+    readings = [number, number * 100] if ours is None and "%" in expected else [number]
+    return abs(number) < 1e300 and any(abs(each - float(theirs)) <= allowed for each in readings)
 
 
 def _in_kind(value: Any, like: Any) -> Any:

@@ -198,6 +198,22 @@ def test_a_name_that_a_changed_library_keeps_from_being_set_costs_nothing(assign
     ]
 
 
+def test_a_formatted_number_is_that_number(assignment):
+    totals = "(sales.groupby('item').price.mean() * 1000 / 3)"
+    sheet = assignment(SHOP, ("Show each item's yearly total.", f"{totals}.map('${{:,.2f}}'.format)"))
+    sheet.assert_marks({totals: 10, f"{totals}.map('${{:.2f}}'.format)": 10, f"{totals} + 0.05": 0})
+
+
+def test_of_a_previewed_ranking_the_first_rows_will_do(assignment):
+    counts = "sales.groupby('item').agg(n=('shop', 'size'), dearest=('price', 'max'))"
+    solution = f"ranked = {counts}.sort_values('n', ascending=False)\nranked.head()"
+    sheet = assignment(SHOP, ("Sort the items by their sales, descending.", solution))
+    first_two = f"{counts}.sort_values(['n', 'dearest'], ascending={{}})[:2]"
+    sheet.assert_marks(
+        {first_two.format(False): 10, first_two.format([False, True]): 10, first_two.format(True): 0}
+    )
+
+
 def test_groups_under_other_names_go_to_a_person(assignment):
     column = "sales['dear'] = np.where(sales.price > {}, 'yes', 'no')"
     sheet = assignment(SHOP, ("Mark the prices over 4.", "sales['dear'] = sales.price > 4"))

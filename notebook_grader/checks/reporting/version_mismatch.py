@@ -67,7 +67,8 @@ def _versions_explain(layout: Layout, run: Run) -> bool:
     own, kind = sys.version_info[:2], run.error.type
     if kind == "SyntaxError":
         return layout.python is not None and layout.python > own
-    if kind not in ("AttributeError", "ImportError", "TypeError", "ValueError"):
+    is_by_position = kind == "KeyError" and run.error.message in ("0", "-1")  # As `series[0]` once was.
+    if not is_by_position and kind not in ("AttributeError", "ImportError", "TypeError", "ValueError"):
         return False
     sources = "\n".join(segment.source for segment in layout.segments)
     if set(_DEFINES.findall(sources)) & set(re.findall(r"\w+(?=' object|[.(])", run.error.message)):

@@ -11,7 +11,7 @@ from ...compare.scalars import is_number
 from ...compare.values import compare_values
 from ...inputs.code import called
 from ...runner.values import Array, Formula, Items, Opaque, Series, Table, TooLarge
-from .answer_effects import AnswerEffects, AnswerResult, nodes_in
+from .answer_effects import AnswerEffects, AnswerResult, inspected, nodes_in
 from .asked_for import RANKS, AskedResult, is_top
 from .by_numbers import numbers_of
 from .choices import is_open
@@ -71,6 +71,10 @@ def draft_value(asked: AskedResult, reference: Reference, prompt: QuestionText) 
     test |= _columns(
         result, code, reference, prompt, [] if test["any_order"] else test.get("sorted_by") or []
     )
+    # Of a ranking that the solution only previews, the first rows will do.
+    test["first_rows"] |= (
+        bool(test.get("sorted_by")) and not test["any_order"] and _is_previewed(result, answer)
+    )
     test = _tightened(test, result, reference)
     return _stated(test | {"value": test["value"] if test["value"][1:] else test["value"][0]})
 
@@ -121,6 +125,11 @@ def _table_error(result: AnswerResult, answer: AnswerEffects) -> float | None:
 def _shows_some_rows(result: AnswerResult, prompt: QuestionText) -> bool:
     cut = _CUTS.search(result.effect.source)
     return cut is not None and cut[1] != "1" and not prompt.states(int(cut[1] or 5))
+
+
+def _is_previewed(result: AnswerResult, answer: AnswerEffects) -> bool:
+    looks = [inspected(each.effect.source) for each in answer.values if each.is_visible]
+    return result.is_variable and looks[-1:] == [(result.effect.name, "head")]
 
 
 def _extreme_label(result: AnswerResult, prompt: QuestionText) -> list[str]:

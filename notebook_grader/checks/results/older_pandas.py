@@ -6,7 +6,7 @@ import copy
 from ...inputs.code import called
 from .answer_effects import nodes_in
 
-_SKIPPED_TEXT = ("mean", "median", "std", "var", "corr", "cov", "quantile")
+_SKIPPED_TEXT = ("sum", "mean", "median", "std", "var", "corr", "cov", "quantile")
 """On a table, these once left out the columns that hold no numbers."""
 
 
