@@ -214,6 +214,14 @@ def test_of_a_previewed_ranking_the_first_rows_will_do(assignment):
     )
 
 
+def test_a_function_may_be_tried_on_other_data(assignment):
+    program = "def odd(numbers):\n    return [n for n in numbers if n % 2]\nodd({})"
+    sheet = assignment(
+        "", ("Write a program that finds the odd ones of 1, 2, 3, 4, 5.", program.format([1, 2, 3]))
+    )
+    sheet.assert_marks({program.format([1, 2, 3]): 10, program.format([1, 2, 3, 4, 5]): None})
+
+
 def test_groups_under_other_names_go_to_a_person(assignment):
     column = "sales['dear'] = np.where(sales.price > {}, 'yes', 'no')"
     sheet = assignment(SHOP, ("Mark the prices over 4.", "sales['dear'] = sales.price > 4"))

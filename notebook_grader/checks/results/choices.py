@@ -48,6 +48,13 @@ def _data_kind(node: ast.expr) -> str | None:
     return "number" if isinstance(value, int | float) else type(value).__name__
 
 
+def tries_a_function(answer: AnswerEffects) -> bool:
+    """It calls a function of its own on data that it writes out, where another answer may try other data."""
+    own = {statement.name for _, statement in answer.statements if isinstance(statement, ast.FunctionDef)}
+    calls = (call for call in answer.nodes(ast.Call) if called(call) in own)
+    return any(_data_kind(argument) not in (None, "number") for call in calls for argument in call.args)
+
+
 def free_settings(answer: AnswerEffects, prompt: QuestionText) -> list[str]:
     """The keyword arguments of a split, a sample or a model whose numbers the question does not state."""
     keywords = [keyword for call in answer.nodes(ast.Call) for keyword in call.keywords]
@@ -83,6 +90,7 @@ def is_open(answer: AnswerEffects, prompt: QuestionText, written_out: AnswerResu
     estimators = re.findall(r"\b[A-Z]\w+(?=\()", answer.code) if ".fit" in answer.code else []
     return (
         prompt.asks("choice")
+        or tries_a_function(answer)
         or any(not prompt.states(node.value) for node in data)
         or any(not prompt.shares_a_word({name.casefold()}) for name in estimators)
         or bool(set(free_settings(answer, prompt)) - {"random_state", "seed", "ddof", "solver"})

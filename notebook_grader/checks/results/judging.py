@@ -14,7 +14,7 @@ from ..context import Context
 from ..reporting.evidence import evidence_of, shorten
 from ..reporting.outcomes import failed, how_it_ended, passed, pending, placed, unanswered
 from .answer_effects import AnswerEffects, nodes_in
-from .choices import READS_CLOCK, made_up_data
+from .choices import READS_CLOCK, made_up_data, tries_a_function
 from .elsewhere import cell_with_result
 from .evidence import behaviour_of, evidence_for
 from .find_other import find_imports
@@ -151,7 +151,9 @@ class ResultJudge:
         # A slip in a few of many items is a mistake in copying them.
         slips = 0 if has_settings else len(chosen) // 10
         is_copied = bool(chosen) and sum(each not in own.literals for each in chosen) <= slips
-        return self.matcher.test.open and (not is_copied or bool(READS_CLOCK.search(solution.code)))
+        return self.matcher.test.open and (
+            not is_copied or tries_a_function(solution) or bool(READS_CLOCK.search(solution.code))
+        )
 
     def _crashed(self, evidence: Evidence) -> Outcome:
         segment, run = next(
