@@ -267,6 +267,11 @@ COURSES = {
         "def having(words, letter):\n    return [w for w in words if w[0] == letter]\n"
         "having(['tea', 'jam', 'toast'], 't')",
     ),
+    "commonest": (
+        "Write a function that returns the word that occurs most.",
+        "def top(text):\n    words = text.split()\n    return max(words, key=words.count)\n"
+        "top('to be or not to go')",
+    ),
     "die": (
         "Write `roll(sides)`, which returns the throw of a fair die.",
         "import random\ndef roll(sides):\n    return random.randint(1, sides)\nroll(6)",
@@ -286,6 +291,8 @@ COURSES = {
     ),
 }
 RIGHT = [
+    ("purse", PURSE.format(">", "return").replace("self.coins", "self.Coinss")),
+    ("commonest", "def f(t):\n    return max(sorted(t.split()), key=t.split().count)"),
     ("initial", "def having(words, c):\n    return [w for w in words if w.startswith(c)]"),
     ("tidy", "def tidy(xs):\n    print(xs, '->', sorted(xs))"),
     ("rim", "def rim(r):\n    return round(6.28 * r)"),
@@ -444,11 +451,13 @@ def test_other_parameters_than_an_unnamed_solutions_wait_for_a_person(courses):
     [
         ("jar", JAR.format("+= 1 - random.random()")),
         ("dial", DIAL.format("True")),
+        ("purse", PURSE.format(">", "return").replace("self, coins", "self")),
+        ("sloppy", "def divisors(n):\n    return sum(n % d == 0 for d in range(1, n + 1))"),
         ("kite", KITE.format("height", "rise", "+")),
         ("lamp", LAMP.format("colour, power", "fade", "+", "show")),
     ],
 )
-def test_a_class_of_another_design_waits_for_a_person(courses, name, answer):
+def test_an_answer_of_another_design_waits_for_a_person(courses, name, answer):
     assert courses.grade(name, answer).score is None
 
 

@@ -126,10 +126,6 @@ class Assessor:
             readings = [readings[mended.index(max(mended))]]
         for reading in readings:
             found = self._under_name(name, list(map(reading.apply, cases)))
-            if not is_free:
-                given, own = reading.members[0]
-                misnamed = Shortfall(0.75, f"`{name}` has no `{given}`: the answer calls it `{own}`.")
-                return replace(found, shortfalls=(misnamed, *found.shortfalls))
             if not found.wrong or is_spelling(reading.members):
                 return found
         return self._under_name(name, cases)

@@ -14,6 +14,8 @@ from .case import Case
 Renaming = tuple[tuple[str, str], ...]
 """The solution's names, each with the answer's."""
 _MOST_RENAMINGS = 12
+_ALIKE = 0.9
+"""One letter more or less in a name, but not `get_` for `set_`."""
 
 
 def folded(text: str) -> str:
@@ -52,7 +54,7 @@ def renamings(name: str, cases: Sequence[Case], segments: Sequence[Segment]) -> 
             spare = [
                 own for own in (methods if is_called else attributes) if own not in used and own[0] != "_"
             ]
-            spare.sort(key=lambda own: (-SequenceMatcher(None, folded(own), folded(member)).ratio(), own))
+            spare.sort(key=lambda own: (-_likeness(own, member), own))
             alike = [own for own in spare if folded(own) == folded(member)]
             if options := alike[:1] or spare[:3]:
                 choices[member] = options
@@ -61,5 +63,9 @@ def renamings(name: str, cases: Sequence[Case], segments: Sequence[Segment]) -> 
 
 
 def is_spelling(renaming: Renaming) -> bool:
-    """It only spells the same names in another way."""
-    return all(folded(given) == folded(own) for given, own in renaming)
+    """It only spells the same names in another way, as `colour` does `color`."""
+    return all(_likeness(given, own) >= _ALIKE for given, own in renaming)
+
+
+def _likeness(first: str, second: str) -> float:
+    return SequenceMatcher(None, folded(first), folded(second)).ratio()

@@ -67,7 +67,10 @@ def _outcome(
     remarks = [*shortfalls, *(assessment.note for assessment in assessments if assessment.note)]
     if (wrong or unclear) and functions and all(_is_stub(context, name) for name in functions):
         return unanswered(context, Evidence())
-    if judge.settings.any_name and (why := _may_differ_by_design(context, wrong, judged)):
+    is_free = judge.settings.any_name or (
+        bool(prompt_of(context)) and any(item.case.member for item in wrong)
+    )
+    if is_free and (why := _may_differ_by_design(context, wrong, judged)):
         return _for_a_person(context, why, wrong[0])
     if judge.settings.any_wording and len(wrong) > len(judged) / 2 and _has_own_options(context, judged):
         return _for_a_person(context, "It expects other words as arguments than the solution does.", wrong[0])
@@ -131,6 +134,9 @@ def _may_differ_by_design(context: Context, wrong: Sequence[JudgedCase], judged:
         missing = re.search(r"has no attribute '(\w+)'", error.message)
         if missing and not re.search(rf"\b{missing[1]}\b", prompt):
             return f"The class has no `{missing[1]}`, but the question does not give that name."
+    values = [item.runs[-1].value for item in wrong if item.runs and isinstance(item.case.value, bool)]
+    if sum(type(value) in (int, float) and value not in (0, 1) for value in values) > len(judged) / 2:
+        return "It gives a number, from which the code around it may draw the verdict."
     own = definitions(context.segments)
     functions = [node for node in own.values() if not _reads_input(node)]
     is_uncallable = len(unfit) == len(judged) and all(e.type in ("NameError", "TypeError") for e in unfit)

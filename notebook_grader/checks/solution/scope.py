@@ -181,7 +181,9 @@ def _without_ties(
     if "ties" in hints.mentions or any(isinstance(example.answer, bool) for example in examples):
         return found
     picks_a_winner = "winner" in hints.mentions and "order" not in hints.mentions
-    ways = (turned, _shifted) if picks_a_winner else (partial(turned, kept=calls.sorted_positions),)
+    ways: list[Callable[[FunctionCall], FunctionCall | None]] = [partial(turned, kept=calls.sorted_positions)]
+    if picks_a_winner:
+        ways = [turned, partial(_sorted, reverse=False), partial(_sorted, reverse=True)]
     for rearranged in ways:
         mirrored = {item: call for item in (*examples, *found) if (call := rearranged(item.call))}
         again = dict(zip(mirrored, ask(list(mirrored.values())), strict=True))
@@ -251,8 +253,15 @@ def turned(call: FunctionCall, kept: Sequence[int] = ()) -> FunctionCall | None:
     return None if other.text() == call.text() else other
 
 
-def _shifted(call: FunctionCall) -> FunctionCall | None:
-    other = call.with_values([[*v[1:], *v[:1]] if isinstance(v, list) else v for v in call.values])
+def _sorted(call: FunctionCall, *, reverse: bool) -> FunctionCall | None:
+    """Of two items that tie, each comes first in one of the two orders."""
+
+    def ordered(value: Any) -> Any:
+        if isinstance(value, str):
+            return " ".join(ordered(value.split(" ")))
+        return sorted(value, key=repr, reverse=reverse) if isinstance(value, list) else value
+
+    other = call.with_values(list(map(ordered, call.values)))
     return None if other.text() == call.text() else other
 
 
