@@ -46,6 +46,8 @@ questions:
           - "fare(20, True)"
           - "fare(50, False)"
         rounding: true
+        mentions:
+          - ties
 
   - id: "4"
     points: 10
@@ -60,6 +62,9 @@ questions:
           - "Dock(10).park(7)"
           - "Dock(10).take(2)"
           - "Dock(10).free()"
+        any_parameter_order: true
+        mentions:
+          - empty
 
   - id: "5"
     points: 5
@@ -71,6 +76,7 @@ questions:
     tests:
       - type: same_behaviour
         asks: true
+        prints: true
 
   - id: "6"
     points: 5

@@ -153,6 +153,7 @@ questions:
     tests:
       - name: matches_solution
         type: matches_solution
+        any_parameter_order: true
         cases:
           - call: "Dock(10).free()"
             returns: "10"
@@ -290,6 +291,7 @@ questions:
       - name: same_behaviour
         type: same_behaviour
         asks: true
+        prints: true
         recorded:
           cases:
             - entries:
@@ -311,13 +313,6 @@ questions:
               prints:
                 - "36.0 km/h is fast"
             - entries:
-                - text: "7"
-                - text: "7"
-                  slot: 1
-              prints:
-                - "60.0 km/h is fast"
-              role: edge
-            - entries:
                 - text: "12"
                 - text: "1"
                   slot: 1
@@ -338,12 +333,6 @@ questions:
               prints:
                 - "60.0 km/h is fast"
               role: edge
-            - entries:
-                - text: "9"
-                - text: "7"
-                  slot: 1
-              prints:
-                - "77.1 km/h is fast"
             - entries:
                 - text: "1"
                 - text: "8"
@@ -369,14 +358,6 @@ questions:
               role: edge
               kind: 1
             - entries:
-                - text: "12"
-                - text: "100"
-                  slot: 1
-              prints:
-                - "7.2 km/h is slow"
-              role: edge
-              kind: 1
-            - entries:
                 - text: "2"
                 - text: "8"
                   slot: 1
@@ -385,24 +366,39 @@ questions:
               role: edge
               kind: 2
             - entries:
+                - text: "3"
                 - text: "12"
-                - text: "60"
                   slot: 1
               prints:
-                - "12.0 km/h is steady"
+                - "15.0 km/h is steady"
               role: edge
               kind: 2
             - entries:
-                - text: "20"
-                - text: "60"
+                - text: "1.5"
+                - text: "8"
                   slot: 1
               prints:
-                - "20.0 km/h is steady"
-              role: edge
+                - "11.2 km/h is slow"
+              role: open
+              kind: 1
+              beside: 2
+            - entries:
+                - text: "2.6"
+                - text: "8"
+                  slot: 1
+              prints:
+                - "19.5 km/h is steady"
+              role: open
               kind: 2
+              beside: 0
           prompts:
             - "Distance in km:  distance"
             - "Time in minutes:  minutes"
+          words:
+            - f
+            - h
+            - is
+            - km
           constants:
             - "12"
             - "20"
