@@ -1,6 +1,7 @@
 """Types a case into a program whose prompts may differ from the solution's in words, order and form."""
 
 import ast
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -139,6 +140,8 @@ class Typist:
             return text.replace(entry.separator, use.separator)
         self.misfits |= options.numeric and not _is_number(text)
         if _is_number(text):
+            self.is_excluded |= (converted := _in_own_unit(text, site)) is None
+            text = converted or text
             self.drops_fraction |= use.kind == "int" and not use.evaluated and "." in text
             stated = wording.stated_bounds(site.asked.text, "", only_number=True)
             self.is_excluded |= stated is not None and not stated.hold(float(text))
@@ -149,6 +152,20 @@ class Typist:
         known = _known_words(site)
         styles = (style for style in (str.lower, str.title, str.upper) if all(style(w) == w for w in known))
         return next(styles, str)(text) if known else text
+
+
+def _in_own_unit(text: str, site: Site) -> str | None:
+    """A height of 1.75 is 175 to a prompt for centimetres. None if it is absurd in either unit."""
+    known = wording.quantity(site.asked.text)
+    if (
+        not known
+        or not known.usual
+        or max(known.usual) > 1.5 * min(known.usual)
+        or known.bounds.high < math.inf
+    ):
+        return text
+    scaled = (float(text) * factor for factor in (1, 100 if "." in text else 0.01))
+    return next(iter(as_typed(n for n in scaled if min(known.usual) / 3 < n < max(known.usual) * 3)), None)
 
 
 def yes_and_no(site: Site) -> tuple[str, str] | None:
