@@ -37,6 +37,7 @@ class SkipsUnaffected(RunsChecks):
             return self.check_runner.make(call, rubric, cancel, on_findings)
         kept = {
             "moved": old.moved,
+            "flags": old.flags if old.moved else new.flags,  # A move may have been flagged.
             "doubts": _only(old.doubts, same) | _only(new.doubts, new.doubts.keys() - same),
             "outcomes": _only(old.outcomes, tests) | new.outcomes,
             "criteria": _only(old.criteria, tests) | new.criteria,
