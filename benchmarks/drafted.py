@@ -174,6 +174,7 @@ def first_result(bench: Bench, folder: Path) -> None:
 
 
 def edit_one_test(bench: Bench, folder: Path) -> None:
+    bench.grade(folder, "--regrade")  # Both timed runs have the solution's results in the cache.
     rubric = yaml.safe_load((folder / "rubric.yaml").read_text(encoding="utf-8"))
     questions = rubric["questions"]
     questions[len(questions) // 2]["tests"][0]["hidden"] = True
