@@ -388,3 +388,12 @@ def test_first_class(shared_data, name, cells, has_comments):
     assert (doubted(layout), layout.flags) == ([], ())
     for question in rubric.questions:
         assert bool(descriptive_comments(layout.segments_of(question.id), question.prompt)) == has_comments
+
+
+def test_a_further_step_in_a_handouts_cell_is_not_taken_for_a_question_that_it_resembles():
+    prompts = ("Draw ten random whole numbers below five.", "Fix the seed of the generator at seven.")
+    first = f"# {prompts[0]}\n[random.randrange(5) for _ in range(10)]"
+    step = "# Draw three random whole numbers below nine.\nrandom.choices(range(9), k=3)"
+    second = f"# {prompts[1]}\nrandom.seed(7)\n\n{step}"
+    assert owners(locate(submission(first, second), by_prompt(prompts))) == ["1", "2"]
+    assert owners(locate(submission(f"{second}\n\n{first}"), by_prompt(prompts))) == ["2", "1"]

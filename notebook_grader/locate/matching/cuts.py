@@ -7,7 +7,7 @@ from ...analysis.comment_parser import notes_in
 from ...analysis.labels import read_label
 from ...analysis.text_similarity import stems
 from .items import NotebookItem
-from .reference import QuestionIndex
+from .reference import QuestionIndex, plain
 
 _MAX_STATEMENTS = 300
 _LIKE_PROMPT = 0.4
@@ -39,14 +39,21 @@ def marked_cuts(block: CodeBlock, reference: QuestionIndex) -> list[int]:
     statements = block.statements()
     cuts = set(_between_names(statements, reference)) if len(owners) > 1 else set()
     independent = _independent(statements) if notes else set()
+    # In a cell that has the handout's own words, a comment that only resembles a prompt is a further step.
+    is_verbatim = _starts_a_prompt(NotebookItem(block.cell, None, block).text, reference)
     for position, statement in enumerate(statements):
         text = NotebookItem(block.cell, None, statement).text if position and notes else ""
-        similar = reference.texts.scores(stems(text)) if len(stems(text)) > 2 else {}
+        may_be_prompt = _starts_a_prompt(text, reference) if is_verbatim else len(stems(text)) > 2
+        similar = reference.texts.scores(stems(text)) if may_be_prompt else {}
         # In the middle of a program, a comment mostly describes the next step.
         least = _LIKE_PROMPT if position in independent else _REPEATS_PROMPT
         if read_label(text.partition("\n")[0]) or max(similar.values(), default=0) >= least:
             cuts.add(position)
     return _lines(block, statements, cuts)
+
+
+def _starts_a_prompt(text: str, reference: QuestionIndex) -> bool:
+    return len(stems(text)) > 2 and any(plain(q.prompt).startswith(plain(text)) for q in reference.questions)
 
 
 def independent_cuts(block: CodeBlock) -> list[int]:
