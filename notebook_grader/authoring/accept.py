@@ -12,12 +12,12 @@ from ..checks.check_runner import CheckRunner
 from ..checks.execution import span
 from ..checks.other_solutions import FROM_THE_SOLUTION
 from ..errors import UsageError
+from ..inputs.definitions import statements_of
 from ..locate.answers import locate
 from ..readers.load import load_rubric
 from ..rubric.model import Rubric
 from ..submission.model import Layout, Submission
 from .handout import make_handout
-from .handout.code import statements
 from .report import Report
 from .results import graded_by_running, graded_tests
 from .rubric_edits import add_to_question
@@ -80,9 +80,9 @@ def _shortfalls(
 
 def _own_setup(student: Layout, solution: Layout, question: str) -> str:
     """The student's earlier statements that the answer needs, for names that the solution does not have."""
-    earlier, given = (statements(each.segments[: span(each, question)[0]]) for each in (student, solution))
+    earlier, given = (statements_of(each.segments[: span(each, question)[0]]) for each in (student, solution))
     known = {name for statement in given for name in defined_names(statement)}
-    needed = _needs(statements(student.segments_of(question))) - known
+    needed = _needs(statements_of(student.segments_of(question))) - known
     kept: list[ast.stmt] = []
     for statement in reversed(earlier):
         if (defined_names(statement) | changed_names(statement)) & needed:

@@ -147,7 +147,7 @@ def _entries(
 
 
 def _entry(solution: Context) -> QuestionDraft:
-    entry, prompt = QuestionDraft(), solution.question.prompt if solution.question else ""
+    entry, prompt = QuestionDraft(), solution.prompt
     has_code, prose = not is_blank(solution.segments), solution.answer.prose
     for segment, run in solution.runs:
         if run.ending not in ("ok", "exited", "out_of_inputs") and segment.cell is not None:

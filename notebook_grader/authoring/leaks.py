@@ -19,9 +19,9 @@ from ..compare.distributions import cells_of
 from ..compare.policy import Policy
 from ..compare.scalars import same_scalar
 from ..compare.tokens import numbers_in
+from ..inputs.definitions import statements_of
 from ..submission.model import Segment
 from .handout import HandoutNotebook
-from .handout.code import statements
 from .solution import result_tests
 
 _SHORTEST_CODE = 14
@@ -125,7 +125,7 @@ def _built_texts(sources: Sequence[str]) -> Iterator[str]:
     """Long texts that a function's result is made of, as a query is. Any of its results would show them."""
     functions = (
         each
-        for each in statements(Segment(cell=None, source=s) for s in sources)
+        for each in statements_of(Segment(cell=None, source=s) for s in sources)
         if isinstance(each, DEFINITIONS)
     )
     for node in (node for function in functions for node in ast.walk(function)):

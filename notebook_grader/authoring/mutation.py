@@ -12,13 +12,13 @@ from ..analysis.syntax import parse
 from ..cancel import Cancel
 from ..checks.call import CheckCall
 from ..checks.check_runner import CheckRunner
+from ..inputs.definitions import statements_of
 from ..inputs.mutants import Mutant, mutants
 from ..rubric.model import Rubric
 from ..scoring.findings import Findings
 from ..submission.model import Segment
 from .answered import answered, answered_contexts
 from .handout import HandoutNotebook
-from .handout.code import statements
 
 _NOT_BY_RUNNING = ("review", "ai_rubric", "forbidden_call", "forbidden_import", "forbidden_keyword")
 _FEWEST_SECONDS = 1
@@ -102,7 +102,7 @@ def _spread(changes: list[_Change], most: int) -> list[_Change]:
 
 
 def _statements(sources: list[str]) -> list[ast.stmt]:
-    return statements(Segment(cell=None, source=source) for source in sources)
+    return statements_of(Segment(cell=None, source=source) for source in sources)
 
 
 def _dependencies(handout: HandoutNotebook) -> dict[str | None, set[str | None]]:

@@ -31,7 +31,7 @@ def result_tests(test: MatchesResult, context: Context) -> list[ResultSpecificat
     """The test itself or, if it names no result, those that are read off the solution."""
     if test.has_subject:
         return [test]
-    prompt = QuestionText(context.question.prompt if context.question else "")
+    prompt = QuestionText(context.prompt)
     return [ResultSpecification(**each) for each in drafted_tests(reference_for(context), prompt)]
 
 

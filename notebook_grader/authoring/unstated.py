@@ -7,10 +7,10 @@ from typing import Any
 from ..analysis.scopes import defined_names
 from ..checks.results.prompt import QuestionText
 from ..inputs.code import called
+from ..inputs.definitions import statements_of
 from ..rubric.model import Rubric
 from ..submission.model import Segment
 from .handout import HandoutNotebook
-from .handout.code import statements
 
 _SORTS = frozenset({"sorted", "sort", "sort_values", "sort_index", "reversed"})
 _PLAIN_NUMBERS = (0, 1, 2, -1)
@@ -23,7 +23,7 @@ def unstated(question: str, rubric: Rubric, handout: HandoutNotebook) -> list[st
     if handout.language != "python" or not own or any(cell.role == "target" for cell in cells):
         return []
     answers = (answer for cell in cells if cell.role == "gap" for answer in cell.answers)
-    found = statements(Segment(cell=None, source=answer) for answer in answers)
+    found = statements_of(Segment(cell=None, source=answer) for answer in answers)
     settings: dict[str, Any] = {}
     for placed in rubric.tests:
         settings |= placed.test.parameters if placed.question == question else {}

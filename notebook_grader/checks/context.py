@@ -36,6 +36,10 @@ class Context:
         return self.question.id if self.question else None
 
     @property
+    def prompt(self) -> str:
+        return self.question.prompt if self.question else ""
+
+    @property
     def limits(self) -> Limits:
         return self.rubric.limits_for(self.question_id)
 

@@ -31,7 +31,7 @@ _LANGUAGES_OF_KERNELS = {
 _PRINT_STATEMENT = re.compile(r"""^[ \t]*+print +[\w'"]""", re.MULTILINE)
 _VERSION = re.compile(r"(\d)\.(\d\d?)")
 _LONGEST_OUTPUT = 20_000
-_PASTED_IMAGE = re.compile(r"data:[\w/+.-]{1,60};base64,[\w+/=]+")
+PASTED_IMAGE = re.compile(r"data:[\w/+.-]{1,60};base64,[\w+/=]+")
 _NOT_NOTEBOOKS = {
     rb"\A\s*(?:\xef\xbb\xbf)?\s*\Z": "is empty. Save the notebook and hand it in again.",
     rb"\A\W{0,20}<(?i:!doctype|html|head|meta|\?xml)": (
@@ -150,6 +150,11 @@ def _why_unreadable(data: bytes, error: Exception) -> str:
     return f"is damaged: its JSON breaks at line {error.lineno}, column {error.colno} ({error.msg})."
 
 
+def stored_text(lines: object) -> str:
+    """A notebook file keeps a text whole, or as a list of its lines."""
+    return "".join(line for line in (lines if isinstance(lines, list) else [lines]) if isinstance(line, str))
+
+
 def stored_cells(content: Any, name: str) -> list[Any]:
     cells = _mapping(content).get("cells")
     if isinstance(cells, list):
@@ -191,7 +196,7 @@ def _cell(index: int, stored: Any, name: str) -> Cell:
     source = source.encode(errors="replace").decode()
     if kind != "code":
         # Text that was pasted from a page brings spaces of its own.
-        source = _PASTED_IMAGE.sub("data:", source).replace("\u00a0", " ").replace("\u200b", "")
+        source = PASTED_IMAGE.sub("data:", source).replace("\u00a0", " ").replace("\u200b", "")
     has_outputs = isinstance(stored.get("outputs"), list)
     outputs = [_mapping(output) for output in stored["outputs"]] if has_outputs else []
     # Colab keeps outputs, but not always the count.

@@ -12,13 +12,14 @@ from ...analysis.vocabulary import is_demonstration, sets_work
 from ...cancel import Cancel
 from ...checks.check_runner import CheckRunner
 from ...errors import RubricError, SubmissionError
+from ...inputs.definitions import statements_of
 from ...locate.answers import locate
 from ...locate.outline.outline import outline
 from ...rubric.model import Question, Rubric
 from ...submission.model import Segment
 from ...submission.notebook import read_notebook, stored_cells
 from ..solution import as_submission
-from .code import AnswerCode, Starter, Task, given_code, imported_names, private_statements, statements
+from .code import AnswerCode, Starter, Task, given_code, imported_names, private_statements
 from .markers import starter_code
 from .notebook import DraftCell, HandoutNotebook
 from .pictures import attachments_of, with_pasted_pictures
@@ -140,7 +141,7 @@ class _Builder:
         """Whether a later answer uses what it defines."""
         later = self._segments[self._segments.index(segment) + 1 :]
         words = set(re.findall(r"\w+", "\n".join(each.source for each in later if each.question)))
-        return any(defined_names(statement) & words for statement in statements([segment]))
+        return any(defined_names(statement) & words for statement in statements_of([segment]))
 
     def _starters(self, texts: Sequence[DraftCell]) -> dict[Segment, Starter]:
         everything = "\n".join([*(cell.source for cell in texts), *self.handout.prompts.values()])
@@ -154,7 +155,7 @@ class _Builder:
             else Starter()
             for segment in outside
         }
-        known = imported_names(statements(self._segments))
+        known = imported_names(statements_of(self._segments))
         for owner in dict.fromkeys(self._owners.values()):
             own = [segment for segment in self._owners if self._owners[segment] == owner]
             text = "\n\n".join(cell.source for cell in texts if cell.question == owner)

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 
 from ...analysis.scopes import DEFINITIONS, defined_names, needed_names, used_names
-from ...analysis.syntax import first_line_of, parse
+from ...analysis.syntax import first_line_of
 from ...checks.solution.variables import is_named
+from ...inputs.definitions import statements_of
 from ...submission.model import Segment
 from .given_data import is_given_data, only_shows
 from .markers import starter_code, without_staff_code
@@ -40,10 +41,6 @@ class Starter:
     """The solution's code for the gap."""
 
 
-def statements(segments: Iterable[Segment]) -> list[ast.stmt]:
-    return [statement for segment in segments if (tree := parse(segment.source)) for statement in tree.body]
-
-
 def imported_names(found: Iterable[ast.stmt]) -> set[str]:
     return {
         name for statement in found if isinstance(statement, _IMPORTS) for name in defined_names(statement)
@@ -56,7 +53,7 @@ class AnswerCode:
     def __init__(self, segments: Sequence[Segment], task: Task, known: Set[str], language: str) -> None:
         """`known` are the names that are imported anywhere or given outside the questions."""
         self._task, self._known, self._language = task, known, language
-        self._statements = statements(segments) if language == "python" else []
+        self._statements = statements_of(segments) if language == "python" else []
         needed = task.names | _used_by(self._statements)
         self._marked = {
             each: starter_code(each.source, language, task.names | needed - _own(each)) for each in segments
@@ -74,11 +71,11 @@ class AnswerCode:
 
     def starter(self, segment: Segment) -> Starter:
         if (marked := self._marked[segment]) is not None:
-            self._stubbed |= {name for each in statements([segment]) for name in defined_names(each)}
+            self._stubbed |= {name for each in statements_of([segment]) for name in defined_names(each)}
             return Starter(gap=marked, answer=segment.source)
         if segment in self._try_outs:
             return Starter(given=without_staff_code(segment.source, self._language))
-        own = statements([segment]) if self._language == "python" else []
+        own = statements_of([segment]) if self._language == "python" else []
         data = {name for statement in self._data for name in defined_names(statement)}
         set_up = [s for s in own if self._sets_up(s, segment)]
         has_data = any(s in self._data for s in own)
@@ -130,7 +127,7 @@ class AnswerCode:
         private: set[str] = set()
         is_answered = False
         for segment in segments:
-            own = statements([segment])
+            own = statements_of([segment])
             names = {name for statement in own for name in defined_names(statement)}
             is_plain = bool(own) and all(isinstance(statement, plain) for statement in own)
             uses_private = any(needed_names(statement) & private for statement in own)
@@ -159,9 +156,11 @@ def private_statements(outside: Sequence[Segment], answers: Sequence[Segment], t
 
     A function is the solution's own if answers use it, and neither the text nor other given code does.
     """
-    found = statements(outside)
-    answering = statements(Segment(cell=None, source=without_staff_code(a.source, "python")) for a in answers)
-    of_hidden_tests = _used_by(statements(answers)) - _used_by(answering)
+    found = statements_of(outside)
+    answering = statements_of(
+        Segment(cell=None, source=without_staff_code(a.source, "python")) for a in answers
+    )
+    of_hidden_tests = _used_by(statements_of(answers)) - _used_by(answering)
     answered = {statement.name for statement in answering if isinstance(statement, DEFINITIONS)}
     private: set[ast.stmt] = {s for s in found if isinstance(s, DEFINITIONS) and s.name in answered}
     while True:
@@ -183,7 +182,7 @@ def private_statements(outside: Sequence[Segment], answers: Sequence[Segment], t
 
 
 def _own(segment: Segment) -> set[str]:
-    return _used_by(statements([segment]))
+    return _used_by(statements_of([segment]))
 
 
 def _used_by(found: Iterable[ast.stmt]) -> set[str]:
@@ -198,7 +197,7 @@ def given_code(segment: Segment, private: Set[ast.stmt], language: str) -> str:
 
 def _without(segment: Segment, unwanted: Set[ast.stmt]) -> str:
     """A statement takes the comments above it along. One that shares its line with another stays."""
-    lines, own = segment.source.split("\n"), statements([segment])
+    lines, own = segment.source.split("\n"), statements_of([segment])
     for statement in reversed(own):
         shares_line = any(other.lineno == statement.lineno for other in own if other is not statement)
         if statement in unwanted and not shares_line:

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-_PASTED = re.compile(r"data:[\w/+.-]{1,60};base64,[\w+/=]+")
+from ...submission.notebook import PASTED_IMAGE
+
 _PLACE = re.compile(r"data:(?=[)\"'])")
 """What the notebook's reader leaves of a pasted picture."""
 
@@ -17,7 +18,7 @@ def with_pasted_pictures(text: str, whole: str, stored: dict[str, Any]) -> str:
     parts = (text[start:end] for start in starts for end in (len(text), first.end()))
     part = next((part for part in parts if part in whole), "")
     earlier = len(_PLACE.findall(whole[: whole.find(part)]))
-    pictures = iter(_PASTED.findall("".join(stored.get("source") or ""))[earlier:])
+    pictures = iter(PASTED_IMAGE.findall("".join(stored.get("source") or ""))[earlier:])
     return _PLACE.sub(lambda _: next(pictures, "data:"), text)
 
 

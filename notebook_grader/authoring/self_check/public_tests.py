@@ -86,7 +86,7 @@ class _Publisher:
             settings = ResultSpecification(exact=is_exact, match_case=True, tolerance=check.tolerance or 0)
             return self.sealer.expression(check.call, value, settings)
         if isinstance(check, ExpectOutput) and not check.program_command:
-            prompt = self.context.question.prompt if self.context.question else ""
+            prompt = self.context.prompt
             texts = [check.expected_output] if check.expected_output else check.contains
             order = r"(?:print|show|say|display|output)[^?]*"
             if all(re.search(order + re.escape(text.strip()), prompt, re.IGNORECASE) for text in texts):

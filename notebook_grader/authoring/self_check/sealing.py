@@ -24,9 +24,9 @@ from ...compare.distributions import cells_of
 from ...compare.policy import Policy
 from ...compare.values import compare_values, too_large
 from ...inputs import notation
+from ...inputs.definitions import statements_of
 from ...submission.model import Segment
 from ..handout import HandoutNotebook
-from ..handout.code import statements
 from .document import WITHHELD, PublicTest
 
 _MOST_DRAWN_CELLS = 500
@@ -127,7 +127,7 @@ class Sealer:
 
     def _public(self, **parameters: Any) -> PublicTest:
         own = (c for c in self.handout.cells if c.role == "given" and c.question == self.context.question_id)
-        found = statements(Segment(cell=None, source=cell.source) for cell in own if cell.question)
+        found = statements_of(Segment(cell=None, source=cell.source) for cell in own if cell.question)
         given = sorted(
             {name for each in found if isinstance(each, ast.Assign) for name in defined_names(each)}
         )

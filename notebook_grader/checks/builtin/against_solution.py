@@ -46,7 +46,7 @@ def reference_for(context: Context) -> SolutionBaseline | None:
 
 
 def _reference(context: Context) -> SolutionBaseline:
-    entry, prompt = QuestionDraft(), context.question.prompt if context.question else ""
+    entry, prompt = QuestionDraft(), context.prompt
     with open_solution(context, "after") as solution:
         runs = solution.runs
         errors = frozenset(

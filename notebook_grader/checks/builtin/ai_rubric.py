@@ -35,7 +35,7 @@ class AiRubric(Check):
     def judge(self, context: Context, prepared: Any) -> Outcome | Criterion:
         prose, code = _prose(context), tuple(s for s in context.segments if s.cell is not None)
         no_code = is_blank(code)
-        prompt = context.question.prompt if context.question else ""
+        prompt = context.prompt
         written_in_comments = no_code and descriptive_comments(code, prompt, context.layout.language) > 0
         if no_code and not prose and not written_in_comments:
             if doubt := context.answer.doubt:

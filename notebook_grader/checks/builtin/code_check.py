@@ -85,5 +85,5 @@ class CodeCheck(Check):
         return "The test's code" if "\n" in source or len(source) > 100 else f"`{source}`"
 
     def _step(self, context: Context) -> Step:
-        own = asked_built_ins(self.tree, context.question.prompt if context.question else "")
+        own = asked_built_ins(self.tree, context.prompt)
         return Step(kind=self.step_kind, source=self.source, own_names=own)

@@ -239,7 +239,7 @@ class ExpectOutput(CodeCheck, ProgramCheck):
         if not wanted or self.expected_output is not None:
             return False
         printed = [number.value for run in runs for number in numbers_in(run.output[:_MOST_READ])]
-        asked = " ".join([context.question.prompt if context.question else "", *(self.inputs or ())])
+        asked = " ".join([context.prompt, *(self.inputs or ())])
         known = {number.value + step for number in numbers_in(asked) for step in (-1, 0, 1)}
         for step, pairs in groupby(pairwise(printed), lambda pair: pair[1] - pair[0]):
             counted = [first for first, _ in pairs]

@@ -95,7 +95,7 @@ def _specifications(context: Context) -> list[ResultSpecification]:
 
 def _read_off_solution(context: Context) -> list[ResultSpecification]:
     def draft() -> list[ResultSpecification]:
-        prompt = QuestionText(context.question.prompt if context.question else "")
+        prompt = QuestionText(context.prompt)
         if not (tests := drafted_tests(reference_for(context), prompt)):
             raise RubricError(
                 f"{context.rubric.path}: question {context.question_id}: the solution has no result."

@@ -47,7 +47,7 @@ class MatchesSolution(SolutionSettings, Check):
         suite = self.suite(context)
         if suite.blocked:
             return pending(context, f"The solution cannot run here. {suite.blocked}", Evidence())
-        judge = Judge(self, context.question.prompt if context.question else "")
+        judge = Judge(self, context.prompt)
         assessor = Assessor(context, judge, suite)
         later = [case for case in suite.cases if case.inputs is None]
         printed: Tried = {case: [run for _, run in context.runs] for case in later if not case.call}

@@ -75,7 +75,7 @@ def _explored(context: Context) -> list[Attempt]:
 
 
 def _observe(context: Context, prepared: _Prepared) -> Observation:
-    prompt = context.question.prompt if context.question else ""
+    prompt = context.prompt
     language = context.layout.language
     answer, prose = answer_kind(context.segments, context.answer.prose, prompt, language)
     if answer != "code":

@@ -116,7 +116,7 @@ class NbgraderTest(Check):
         tree = parse(source) if context.layout.language == "python" else None
         if tree and self.shows_answer and source == self.code:
             tree = parse(source := _only_plain_number(source, tree.body[-1]))
-        asked = asked_built_ins(tree, context.question.prompt if context.question else "") if tree else ()
+        asked = asked_built_ins(tree, context.prompt) if tree else ()
         return Step(
             kind="test",
             source=_with_own_imports(source, tree, self.imports) if tree else source,

@@ -117,7 +117,7 @@ def _asks(context: Context, function: ast.FunctionDef) -> bool:
 
 
 def _hints(context: Context, name: str) -> Hints:
-    return Hints(name, context.question.prompt if context.question else "", context.layout.segments)
+    return Hints(name, context.prompt, context.layout.segments)
 
 
 def _texts(callee: str, calls: list[FunctionCall]) -> list[str]:

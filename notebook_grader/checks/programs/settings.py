@@ -55,7 +55,7 @@ class ProgramSettings(Frozen):
     """Any failed case costs all the points."""
 
     def policy(self, context: Context) -> OutputPolicy:
-        prompt = context.question.prompt if context.question else ""
+        prompt = context.prompt
         ends = frozenset(Decimal(str(end)) for end in self.open_ends)
         return OutputPolicy(prompt, self.tolerance, self.any_order, self.same_lines, self.same_rounding, ends)
 

@@ -117,7 +117,7 @@ def _like(slot: Slot, solution: Context, *, is_alone: bool) -> list[object]:
         words = [word for word in use.equals if isinstance(word, str)]
         known = closed_list(words) or [*words, *["absent"] * bool(words and use.rivals)]
         return [*(known or candidates(use, Asked(slot.name)).usual)]
-    prompt = solution.question.prompt if solution.question else ""
+    prompt = solution.prompt
     return (
         collections_like(slot.value, OutputPolicy(prompt)) if is_alone and not records_of(slot.value) else []
     )

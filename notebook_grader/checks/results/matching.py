@@ -50,7 +50,7 @@ class Matcher:
 
     @property
     def prompt(self) -> str:
-        return self.context.question.prompt if self.context.question else ""
+        return self.context.prompt
 
     @cached_property
     def wanted(self) -> Wanted:

@@ -53,7 +53,7 @@ def _effects(cells: Sequence[Step], runs: Sequence[Run]) -> AnswerEffects:
 
 def sample(context: Context, seeds: Iterable[int], probe: Any = None) -> list[AnswerEffects]:
     """On the state before the question. A seed in the code is replaced too, unless the question states it."""
-    prompt = context.question.prompt if context.question else ""
+    prompt = context.prompt
     program = own_cells(context)
     last = [predict_step("\n".join(step.source for step in program), probe)] if probe else []
     steps: list[Step] = []

@@ -11,7 +11,6 @@ from ...inputs.numbers import Number
 from ...runner.steps import Run
 from ..context import Context
 from .case import LIGHT_LINES, Case, printed, run_program
-from .question import prompt_of
 
 MOST_RUNS = 12
 """Each costs a fork and a run of the question's cells."""
@@ -31,7 +30,7 @@ def answered(solution: Context, case: Case, lines: int | None = None) -> Case | 
 
 def variations(solution: Context, examples: Sequence[Case], count: int) -> Iterator[Case]:
     """The examples with other numbers. Words, menu choices and zeros, which end loops, stay as they are."""
-    hints = Hints("", prompt_of(solution), ())
+    hints = Hints("", solution.prompt, ())
     random, known = Random("inputs"), {case.inputs for case in examples}
     forms = {_wording(case.prints or "") for case in examples}
     wanted = len(known) + min(count, MOST_RUNS)

@@ -1,4 +1,4 @@
-"""What a test knows of its question: the prompt, and the code as it stands when the test runs."""
+"""What a test knows of its question: its hints, and the code as it stands when the test runs."""
 
 from collections.abc import Sequence
 
@@ -9,14 +9,10 @@ from ..context import Context
 from ..execution import span
 
 
-def prompt_of(context: Context) -> str:
-    return context.question.prompt if context.question else ""
-
-
 def code_so_far(context: Context) -> Sequence[Segment]:
     """Without later cells, which may define a function or class anew."""
     return context.layout.segments[: span(context.layout, context.question_id)[1]]
 
 
 def hints_for(solution: Context, name: str, mentions: Sequence[Topic] | None = None) -> Hints:
-    return Hints(name, prompt_of(solution), code_so_far(solution), mentions)
+    return Hints(name, solution.prompt, code_so_far(solution), mentions)

@@ -23,7 +23,6 @@ from .case import Case, size
 from .coverage import faulty_line
 from .credit import Assessment, score
 from .judging import Judge, JudgedCase
-from .question import prompt_of
 from .readings import options_in
 from .run_cases import try_alone
 
@@ -67,9 +66,7 @@ def _outcome(
     remarks = [*shortfalls, *(assessment.note for assessment in assessments if assessment.note)]
     if (wrong or unclear) and functions and all(_is_stub(context, name) for name in functions):
         return unanswered(context, Evidence())
-    is_free = judge.settings.any_name or (
-        bool(prompt_of(context)) and any(item.case.member for item in wrong)
-    )
+    is_free = judge.settings.any_name or (bool(context.prompt) and any(item.case.member for item in wrong))
     if is_free and (why := _may_differ_by_design(context, wrong, judged)):
         return _for_a_person(context, why, wrong[0])
     if judge.settings.any_wording and len(wrong) > len(judged) / 2 and _has_own_options(context, judged):
@@ -129,7 +126,7 @@ def _may_differ_by_design(context: Context, wrong: Sequence[JudgedCase], judged:
     """Why the cases cannot be put to an answer whose names and parameters were its own to choose."""
     errors = [item.runs[-1].error for item in wrong if item.runs]
     unfit = [error for error in errors if error and not error.stack]
-    prompt = prompt_of(context)
+    prompt = context.prompt
     for error in unfit:
         missing = re.search(r"has no attribute '(\w+)'", error.message)
         if missing and not re.search(rf"\b{missing[1]}\b", prompt):
@@ -149,7 +146,7 @@ def _may_differ_by_design(context: Context, wrong: Sequence[JudgedCase], judged:
 
 def _solutions_own_data(context: Context, wrong: Sequence[JudgedCase]) -> str | None:
     """A variable that an example passes, and that the student had no reason to define."""
-    prompt = prompt_of(context)
+    prompt = context.prompt
     for item in wrong[:1]:
         function, *passed_in = names_in(item.case.call) or [""]
         missing = undefined_name(item.runs[-1]) if item.runs else None

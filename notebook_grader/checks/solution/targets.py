@@ -8,7 +8,6 @@ from ...inputs.definitions import definitions
 from ..context import Context
 from .class_examples import class_examples
 from .function_examples import function_examples, guessed_examples
-from .question import prompt_of
 from .variables import is_given as is_given
 from .variables import is_named as is_named
 
@@ -25,7 +24,7 @@ class Target:
 
 def find_targets(solution: Context) -> list[Target]:
     """What the question names or, failing that, the functions and classes that no other one there uses."""
-    prompt = prompt_of(solution)
+    prompt = solution.prompt
     defined = definitions(solution.segments)
     helpers = {used for name, node in defined.items() for used in used_names(node) - {name}}
     named = [name for name in defined if is_named(name, prompt)]

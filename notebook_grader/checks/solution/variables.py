@@ -11,7 +11,6 @@ from ...inputs.definitions import statements_of
 from ...runner.values import Opaque
 from ..context import Context
 from .case import step_for
-from .question import prompt_of
 
 _POINTS_AT = re.compile(
     r"\b(?:below|provided|supplied|following (?:text|data|list|dict|string)\w*)\b", re.IGNORECASE
@@ -19,7 +18,7 @@ _POINTS_AT = re.compile(
 
 
 def named_variables(solution: Context) -> list[str]:
-    prompt = prompt_of(solution)
+    prompt = solution.prompt
     statements = statements_of(solution.segments)
     functions = [statement for statement in statements if isinstance(statement, ast.FunctionDef)]
     assigned = [s for s in statements if not isinstance(s, ast.FunctionDef | ast.Import | ast.ImportFrom)]

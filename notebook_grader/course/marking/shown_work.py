@@ -12,7 +12,7 @@ from ...locate.answers import locate
 from ...rubric.model import Rubric
 from ...scoring.result import QuestionResult
 from ...submission.model import Submission
-from ...submission.notebook import read_notebook, stored_cells
+from ...submission.notebook import read_notebook, stored_cells, stored_text
 from ..gradebook.records import Record
 
 _LONGEST_SOURCE = 100_000
@@ -97,16 +97,14 @@ def _output(output: dict[str, Any]) -> Output:
         return Output(kind="error", text=_text(f"{output['ename']}: {output.get('evalue', '')}"))
     data = output["data"] if isinstance(output.get("data"), dict) else {"text/plain": output.get("text")}
     for media in _BITMAPS:
-        if _BASE64.fullmatch(encoded := "".join(_joined(data.get(media)).split())):
+        if _BASE64.fullmatch(encoded := "".join(stored_text(data.get(media)).split())):
             return Output(kind="image", image=f"data:{media};base64,{encoded}")
     if "text/plain" in data:
         return Output(kind="text", text=_text(data["text/plain"]))
     return Output(kind="left_out", text=_text(", ".join(data)))
 
 
-def _joined(lines: object) -> str:
-    return "".join(line for line in (lines if isinstance(lines, list) else [lines]) if isinstance(line, str))
-
-
 def _text(lines: object) -> str:
-    return _COLOUR_CODE.sub("", shorten(_joined(lines), _LONGEST_OUTPUT)).encode(errors="replace").decode()
+    return (
+        _COLOUR_CODE.sub("", shorten(stored_text(lines), _LONGEST_OUTPUT)).encode(errors="replace").decode()
+    )

@@ -15,7 +15,7 @@ from ...errors import SubmissionError
 from ...locate.outline.outline import NotebookOutline, outline
 from ...rubric.model import Question
 from ...submission.model import Cell, Notebook, Submission
-from ...submission.notebook import read_notebook, stored_cells
+from ...submission.notebook import read_notebook, stored_cells, stored_text
 from .pictures import small_png
 
 _PASTED = re.compile(r"data:image/[\w+.-]{1,20};base64,([\w+/=]+)")
@@ -74,14 +74,14 @@ class SavedNotebook:
             if picture := _picture_in(data):
                 yield Shown(pictures=(picture,))
             elif output.get("name") != "stderr":
-                text = _joined(data.get("text/plain") or output.get("text")).rstrip()
+                text = stored_text(data.get("text/plain") or output.get("text")).rstrip()
                 yield Shown("" if " at 0x" in text else text)
 
     def linked(self, cell: int, link: str) -> Iterator[str | None]:
         """The pictures that a text cell holds for a link. Reading leaves `data:` of a pasted one."""
         stored = self._stored(cell)
         if link == "data:":
-            yield from map(small_png, _PASTED.findall(_joined(stored.get("source"))))
+            yield from map(small_png, _PASTED.findall(stored_text(stored.get("source"))))
         elif isinstance(attached := stored.get("attachments"), dict):
             yield _picture_in(attached.get(unquote(link.removeprefix("attachment:"))))
 
@@ -110,12 +110,8 @@ class SavedNotebook:
 
 def _picture_in(bundle: object) -> str | None:
     images = bundle.items() if isinstance(bundle, dict) else ()
-    pictures = (small_png(_joined(data)) for kind, data in images if kind.startswith("image/"))
+    pictures = (small_png(stored_text(data)) for kind, data in images if kind.startswith("image/"))
     return next(filter(None, pictures), None)
-
-
-def _joined(lines: object) -> str:
-    return "".join(line for line in (lines if isinstance(lines, list) else [lines]) if isinstance(line, str))
 
 
 def _lines(text: str) -> set[str]:
