@@ -20,6 +20,7 @@ _CELL_MAGIC = re.compile(r"\A\s*%%(\w+).*")
 _ESCAPE = re.compile(r"[ \t]*+(?=[%!?]|[\w.*\[\]]++\?\??[ \t]*$)")
 _AUTOMAGIC = re.compile(r"[ \t]*(?=(?:pip|conda|cd|ls|cat|mkdir|run|matplotlib|load_ext|env)[ \t]+[^ \t=(])")
 _CAPTURE = re.compile(r"[\w.,()\[\] \t]++=[ \t]*+(?=[%!])")
+_FIRST_INDENT = re.compile(r"^([ \t]*+)\S", re.MULTILINE)
 _TOKENS = re.compile(rf"#.*|{PYTHON_STRING}|\\\n|[()\[\]{{}}\n]")
 
 
@@ -62,16 +63,22 @@ def _compile(source: str) -> ast.Module | None:
     return tree
 
 
+def unindented(source: str) -> str:
+    """Without a stray indent on its first line, which IPython forgave up to version 8, as Colab does."""
+    indent = _first_indent(source)
+    if not (indent and _first_indent(textwrap.dedent(source))):
+        return source
+    return "\n".join(line.removeprefix(indent) for line in source.split("\n"))
+
+
+def _first_indent(source: str) -> str:
+    found = _FIRST_INDENT.search(source)
+    return found[1] if found else ""
+
+
 def _compile_indented(source: str) -> ast.Module | None:
-    """IPython takes the first line's indent off every line that has it."""
-    lines = source.split("\n")
-    first = next((line for line in lines if line.strip()), "")
-    indent = first[: len(first) - len(first.lstrip(" \t"))]
-    if not indent:
-        return None
-    tree = _compile("\n".join(line.removeprefix(indent) for line in lines)) or _compile(
-        textwrap.dedent(source)
-    )
+    lines, indent = source.split("\n"), _first_indent(source)
+    tree = _compile(textwrap.dedent(unindented(source))) if indent else None
     if tree is None:
         return None
     for node in ast.walk(tree):

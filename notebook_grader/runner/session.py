@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Literal
 
+from ..analysis.syntax import unindented
 from ..errors import RunnerError
 from .process import Process
 from .recording import Recording
@@ -100,9 +101,10 @@ class Session:
         self._trial.close()
 
     def _recording(self, step: Step, answers: Answerer, slack: float = 1) -> Recording:
-        offline_python = self._workspace.language == "python" and not self._workspace.allow.network
-        if offline_python and step.kind == "cell" and _INSTALL.search(step.source):
-            step = step.model_copy(update={"source": _INSTALL.sub(r"\1pass", step.source)})
+        if self._workspace.language == "python" and step.kind == "cell":
+            source = unindented(step.source)
+            source = source if self._workspace.allow.network else _INSTALL.sub(r"\1pass", source)
+            step = step if source == step.source else step.model_copy(update={"source": source})
         limits = step.limits or self._workspace.limits
         if slack != 1:
             limits = limits.model_copy(update={"seconds": limits.seconds * slack})
