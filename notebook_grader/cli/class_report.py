@@ -11,7 +11,7 @@ import click
 from ..course.gradebook.assignment import Assignment
 from ..course.gradebook.lateness import lateness_notes
 from ..course.gradebook.records import Row
-from ..course.marking.statistics import statistics_of
+from ..course.marking.statistics import statistics_of, widely_lost
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
@@ -164,6 +164,10 @@ def overview(assignment: Assignment, rows: Sequence[Row]) -> "Iterator[Text]":
         yield plain(f"Pending: {reason}", "yellow")
     for flag, count in Counter(flag for row in rows for flag in row.flags).most_common(_FLAGS_SHOWN):
         yield plain(f"Flag on {count:,}: {flag}".replace("\n", " "), "yellow")
+    if lost := widely_lost(rows):
+        where = f"question{'s' * (len(lost) > 1)} {', '.join(lost)}"
+        advice = "Read a few of those answers: the rubric may demand what the question leaves open."
+        yield plain(f"Half of the class or more lost points on {where}. {advice}", "yellow")
     for note in lateness_notes(rows, assignment.deadline):
         yield plain(note, "yellow")
     rubric = assignment.rubric

@@ -40,6 +40,15 @@ def test_lone_notebooks_keep_their_order_and_need_no_gradebook(course):
     assert not course.gradebook.exists()
 
 
+def test_the_summary_names_a_question_that_half_of_the_class_fails(course):
+    course.hand_in("cy", WRONG_DOUBLE)
+    assert "Half of the class" not in run("grade class --jobs 1").stdout
+    course.hand_in("di", WRONG_DOUBLE)
+    assert "Half of the class or more lost points on question 1. " in run("grade class --jobs 1").stdout
+    run("mark di --question 1 --points 2")
+    assert "Half of the class" not in run("show").stdout
+
+
 def test_a_class_is_graded_marked_and_calibrated(course):
     course.hand_in("cy\x1b[2J").write_text("")
     summary = run("grade class --jobs 1", exits=1)

@@ -12,6 +12,7 @@ from ..gradebook.records import QuestionRow, Row
 from .review_queue import question_ids
 
 _BARS = 10
+_FEWEST_LOSSES = 3
 
 
 class Difficulty(Frozen):
@@ -71,6 +72,22 @@ def statistics_of(rows: Sequence[Row]) -> Statistics:
         spread=_spread([row.final_score for row in rows if row.final_score is not None]),
         questions=tuple(_difficulty(question, worth[question], found) for question, found in answers.items()),
     )
+
+
+def widely_lost(rows: Sequence[Row]) -> list[str]:
+    """The questions on which the grader takes points from half of the class or more.
+
+    Most undeserved losses lie there, as a solution's unstated choice fails everyone who chose otherwise.
+    """
+    graded = [row for row in rows if row.questions and not row.waiting]
+    losses = Counter(
+        question.id
+        for row in graded
+        for question in row.questions
+        if not question.marked
+        and round_points(question.max_points - question.points - question.pending_points) > 0
+    )
+    return [each for each in question_ids(rows) if losses[each] >= max(_FEWEST_LOSSES, len(graded) / 2)]
 
 
 def _spread(scores: Sequence[float]) -> Spread | None:
