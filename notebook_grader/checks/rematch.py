@@ -124,6 +124,11 @@ class _Trials:
                     for cell, name in alternative.items()
                     if name not in self._doubted
                 ]
+                self.still_open |= {  # No test could judge its only code, which may answer both questions.
+                    name: f"Its answer may be in {name_cells(self._results[name].cells)}."
+                    for name in names - targets - self._doubted
+                    if self._results[name].pending_points and not after[name].cells
+                }
                 self._results |= {name: after[name] for name in names}
             elif not any(_passes(self._results[name]) and not _passes(after[name]) for name in names):
                 for cell, name in alternative.items():

@@ -10,6 +10,7 @@ from notebook_grader.locate.answers import locate
 from notebook_grader.readers.load import load_rubric
 from notebook_grader.runner.session import Session
 from notebook_grader.scoring.score import score
+from tests.drafts import Drafts
 from tests.notebooks import markdown, submission, write_notebook
 
 UP, DOWN = "for n in range(1, 4):\n    print(n)", "for n in range(3, 0, -1):\n    print(n)"
@@ -68,6 +69,25 @@ def test_a_match_that_stays_in_doubt_loses_no_points(graded):
 def test_a_blank_is_settled_once_no_spare_code_answers_it(graded):
     by_text, after = graded(f"# Question 1\n{UP}", "print(1, 2, 3, sep='\\n')")
     assert after[1][1:] == (0, 0) and by_text[0][0] == 0
+
+
+def test_a_question_that_builds_on_the_one_before_is_not_taken_for_a_blank(runner, tmp_path_factory):
+    drafts, drain = (
+        Drafts(tmp_path_factory, runner),
+        "def drain(items):\n    while items:\n        print(items.pop())\n",
+    )
+    rubric = drafts.rubric(
+        ("Write `drain(items)`, which prints and removes each item.", drain + "drain([4, 7, 1])"),
+        (
+            "Start from that. Show that draining a copy leaves [5, 6] as it is.",
+            "kept = [5, 6]\ndrain(kept[:])\nkept",
+        ),
+        ("Print the product of 6 and 7.", "print(6 * 7)"),
+    )
+    cells = drain + "drain([2])", drain + "mine = [5, 6]\ndrain(mine.copy())\nprint(mine)"
+    given = submission(markdown("## Question 1"), *cells, markdown("## Question 3"), "print(7 * 6)")
+    second = score(given, rubric, drafts.check_runner.run_checks(given, rubric, Cancel())).questions[1]
+    assert second.points + second.pending_points == second.max_points
 
 
 def test_an_endless_loop_is_waited_for_once(runner, tmp_path, monkeypatch):

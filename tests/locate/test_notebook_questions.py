@@ -4,7 +4,9 @@ import pytest
 
 from notebook_grader.analysis.labels import read_label
 from notebook_grader.locate.answers import locate
+from notebook_grader.locate.outline.outline import outline
 from notebook_grader.readers.notebook_questions import rubric_from_notebook
+from notebook_grader.submission.notebook import read_notebook
 from tests.notebooks import markdown, submission
 
 
@@ -386,6 +388,29 @@ def test_a_box_to_tick_sets_a_task():
     )
     cells = markdown("## Task 1\nAdd."), "a = 1 + 1", markdown("## Task 2\nHalve."), "b = a / 2"
     assert list(found(*boxes, *cells).values()) == [[0], [1], [3], [5]]
+
+
+def test_marked_work_above_the_first_label_is_a_question():
+    marked = "### BEGIN SOLUTION\n{}\n### END SOLUTION".format
+    opening = markdown("## Welcome\nCells hold code.\n\nSet the word."), marked("word = 'hi'")
+    first = markdown("## Task 1\nAdd."), marked("a = 1 + 1")
+    cells = *opening, *first, markdown("## Task 2\nHalve."), marked("b = a / 2")
+    assert list(found(*cells).values()) == [[1], [3], [5]]
+
+
+def test_a_box_sets_a_task_though_its_code_calls_the_answer_above():
+    boxes = (
+        "# [ ] define a function that prints its argument twice\ndef twice(text):\n    print(text, text)",
+        "# [ ] ask the user for a word, and pass it to twice()\ntwice(input())",
+    )
+    assert list(found(*boxes).values()) == [[0], [1]]
+
+
+def test_a_heading_that_only_introduces_its_parts_is_not_listed_with_them():
+    opening = markdown("## 1. Sums\nSome theory.\n\n### 1.1 Add\nAdd two numbers.")
+    given = submission(opening, "a = 1 + 1", markdown("### 1.2 Halve\nHalve it."), "b = a / 2")
+    read = outline(read_notebook(given), guess=False)
+    assert {name: read.listed_with(at[0]) for name, at in read.questions.items()} == {"1.1": [], "1.2": []}
 
 
 def test_a_number_that_is_used_twice_heads_two_questions():

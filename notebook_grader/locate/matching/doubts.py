@@ -55,6 +55,8 @@ def find_doubts(scorer: Scorer, pinned: Collection[int], in_prose: Collection[in
         if any(item.cell in pinned for item in own) or (not own and question in in_prose):
             continue
         rivals[question] = found = _rivals(scorer, question, free, () if own else loose)
+        if not (own or found or slot_of(question) in scorer.headed):
+            found += _last_try(scorer, answers[question - 1])
         unclaimed = [item.cell for item in found if not item.questions]
         if own:
             why = _doubt(scorer, question, own, [] if question in in_turn else found)
@@ -131,6 +133,13 @@ def _rivals(
             if is_alike or (not item.block.is_setup and (is_near or not evidence.above)):
                 found.append(item)
     return sorted(found, key=lambda item: scorer.regrets[item][slot])
+
+
+def _last_try(scorer: Scorer, answer: list[NotebookItem]) -> list[NotebookItem]:
+    """It defines the answer's function anew, which is also how a question that builds on this one starts."""
+    defining = [item for item in answer if item.block and item.block.functions and item in scorer.regrets]
+    names = [item.block.functions for item in defining if item.block]
+    return defining[-1:] if any(earlier & names[-1] for earlier in names[:-1]) else []
 
 
 def _swaps(scorer: Scorer, answers: dict[int, list[NotebookItem]]) -> Iterator[tuple[float, Alternative]]:

@@ -58,7 +58,7 @@ class NotebookOutline:
         if self.notebook.cells[start.cell].kind == "code" or not self.code[position]:
             return []
         above = takewhile(lambda at: self.sections[at].start.cell == start.cell, range(position - 1, -1, -1))
-        return sorted(at for at in above if self.sections[at].id)
+        return sorted(at for at in above if self.sections[at].id in self.questions)
 
     def text_of(self, position: int | None) -> str:
         return "\n".join(passage.text for passage in self.passages[position] if not passage.follows_code)

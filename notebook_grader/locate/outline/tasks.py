@@ -52,7 +52,7 @@ def unlabelled_tasks(steps: list[NotebookStep]) -> list[Section]:
                 continue
             starts_afresh = _works(step) and (is_free or text.first.style != "text")
             is_caption = step.role != "task" or len(stems(text.source)) <= _CAPTION
-            is_caption |= text.first.style == "comment" and not step.functions
+            is_caption |= text.first.style == "comment" and not (step.functions or text.has_box)
             if (step.role == "task" or starts_afresh) and not (is_caption and _goes_on(step, answer)):
                 found.append(_section(text))
                 answer = []
@@ -74,8 +74,13 @@ def with_further_tasks(heads: list[Section], steps: list[NotebookStep]) -> list[
     if preamble and heads[0].path == (2,):  # The work above question 2 is question 1.
         found.append(Section(LinePosition(preamble[0].cell, 1), "unnumbered", _numbered(heads[0], 1)))
     else:
-        boxes = (text for step in under.get(None, ()) for text in step.texts if text.has_box)
-        found += [replace(_section(text), id=f"task-{n}") for n, text in enumerate(boxes, 1)]
+        marked = (
+            text
+            for step in under.get(None, ())
+            for text in step.texts
+            if text.has_box or (text is step.texts[-1] and step.markers and step.role == "task")
+        )
+        found += [replace(_section(text), id=f"task-{n}") for n, text in enumerate(marked, 1)]
     ids = Counter(name for head in heads for name in (head.id, head.id.rpartition(".")[0]))
     is_lesson = any(not block.functions for block in preamble)
     for head, below in zip(heads, [*heads[1:], None], strict=True):
