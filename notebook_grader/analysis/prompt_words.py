@@ -7,6 +7,7 @@ Request = Literal[
     "arguments",
     "choice",
     "definition",
+    "example",
     "letter_case",
     "order",
     "percent",
@@ -20,9 +21,11 @@ _WORDS: dict[Request, str] = {
     r"|pass|argument|param[eèé]t|parâmet|parámet|аргумент|параметр|принима|参数",
     "choice": r"\byour (?:own|choice|name|age|favou?rite)|\b(?:any|some) (?:\w+ )?(?:you|of your)"
     r"|you (?:like|want|wish)|\bchoose\b|\bpick\b|feel free|experiment|\btry (?:out|different|other)"
-    r"|\bmake up\b|à sua escolha|\belige\b"
+    r"|\bmake up\b|how would you (?:estimate|guess|decide|approximate)|à sua escolha|\belige\b"
     r"|\b(?:seu|tu|votre|ton) (?:nom|favorit)|(?:ваш|свои|свое|свой)\w* (?:им[яе]|возраст|фамил|любим)",
     "definition": r"\bf[uo]n(?:[ckç]|zion|gsi)|\b[ck]lass?e?\b|\bdef\b|функци|класс|函数|関数|함수|ฟังก์ชัน",
+    "example": r"(?:sample|example|\be\.g\b|\bex\b|such as|e[jx]empl|beispiel|пример|例如)"
+    r"[^.]{0,20}[:\[{'\"]",
     "letter_case": r"upper|lower ?-?case|capital|sensitiv|(?<!\bin )(?<!this )(?<!that )\bcase\b"
     r"|(?:ma[iy]|min|maj)[uú]scul|großschr|kleinb|регистр|[大小]写",
     "order": r"sort|\brank|[ade]+scend|(?:in|de)creasing|revers|alphabetic|chronolog|\barrange|preserv"

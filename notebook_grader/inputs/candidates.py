@@ -58,6 +58,8 @@ class Asked:
     """How many of those ask for the same kind of quantity."""
     only_number: bool = False
     validates: bool = False
+    signed: bool = False
+    """It may be negative, though its like seldom are: a growth in percent, say."""
     count: int | None = None
     """The number typed just before, which may say how many items this line holds."""
     nested: bool = False
@@ -103,7 +105,8 @@ def _numbers(use: Use, asked: Asked) -> Candidates:
         return Candidates(["101", "1100", "111", "10"], ["0", "1"], numeric=True)
     known = wording.quantity(asked.text)
     stated = wording.stated_bounds(asked.text, asked.question, only_number=asked.only_number) or asked.limits
-    bounds = _within(stated, known.bounds if known else Bounds(), digits=use.kind is None)
+    is_signed = asked.signed and 0 in use.thresholds
+    bounds = _within(stated, known.bounds if known and not is_signed else Bounds(), digits=use.kind is None)
     plain = [row[asked.position % len(row)] for row in _NUMBERS]
     natural = [n + asked.alike**2 * (n >= 10) for n in known.usual] if known else []
     usual = _fit(natural or plain, bounds, whole)

@@ -4,6 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import Any
 
 from ..analysis.syntax import parse
 from ..runner.steps import Prompt
@@ -53,6 +54,14 @@ def literal(node: ast.AST) -> Literal | None:
         value = node.value if isinstance(node.value, Literal) else None
         return value if isinstance(value, str) or (value is not None and abs(value) < 1e15) else None
     return None
+
+
+def read_literal(source: str | ast.expr) -> Any:
+    """None if it is no literal."""
+    try:
+        return ast.literal_eval(source)
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+        return None
 
 
 class Code:

@@ -72,9 +72,12 @@ class Site:
 class Sites:
     """The prompts of one question's program, each analysed when it is first shown."""
 
-    def __init__(self, layout: Layout, question: Question | None, limits: Bounds | None = None) -> None:
+    def __init__(
+        self, layout: Layout, question: Question | None, limits: Bounds | None = None, *, signed: bool = False
+    ) -> None:
         """With `limits` on the numbers to type, the question's wording is not read."""
         self._layout, self._question, self._limits = layout, question, limits
+        self._signed = signed
         self._known: dict[Hashable, Site] = {}
 
     def of(self, prompt: Prompt, count: int | None = None) -> Site:
@@ -98,6 +101,7 @@ class Sites:
             printed=prompt.output[-2000:],
             question=self._question.prompt[:4000] if self._question and not self._limits else "",
             limits=None if self._limits == Bounds() else self._limits,
+            signed=self._signed,
             position=len(self._known),
             alike=sum(quantity(site.asked.text) is quantity(text) for site in self._known.values()),
             only_number=bool(code and self._asks_once(code)),

@@ -106,6 +106,18 @@ def parameters_of(function: ast.FunctionDef) -> list[ast.arg]:
     return [*function.args.posonlyargs, *function.args.args]
 
 
+def ignored_parameter(function: ast.FunctionDef) -> str | None:
+    """One that it never reads, or sets anew before it does."""
+    for name in (parameter.arg for parameter in parameters_of(function)):
+        uses = (s for s in function.body if any(getattr(node, "id", "") == name for node in ast.walk(s)))
+        match next(uses, None):
+            case None:
+                return name
+            case ast.Assign(targets=[ast.Name()], value=value) if name not in used_names(value):
+                return name
+    return None
+
+
 def parameter_names(name: str, segments: Sequence[Segment]) -> list[str]:
     """Of a function, or of a class's constructor."""
     constructor = methods_of(name, segments).get("__init__")

@@ -75,6 +75,13 @@ class Hints:
             for use in uses
         )
 
+    def is_optional(self, parameter: str) -> bool:
+        """It is compared with None."""
+        return any(
+            isinstance(use, ast.Compare) and ast.unparse(use.comparators[0]) == "None"
+            for use in self.uses(parameter)
+        )
+
     def is_a_flag(self, parameter: str) -> bool:
         """It is only tested for truth: here or, if it is at most counted here, in another function."""
         is_only_added = len(parameter) > 2 and all(

@@ -26,7 +26,7 @@ _TAG_OR_ARROW = re.compile(
 )
 _NON_NEGATIVE = re.compile(r"\b(?:non|not|no|não|nicht)[- ]?negati[vf]|неотрицат|非负")
 _POSITIVE = re.compile(r"positi[vf]|pozitif|natural|natürlich|положительн|натуральн|正整数|正数|自然数")
-_NEGATIVE = re.compile(r"negati[vf]|отрицат|负数")
+_NEGATIVE = re.compile(r"n[eé]gati[vf]|отрицат|负数")
 _NON_ZERO = re.compile(r"non[- ]?0|not (?:be )?0|cannot be 0|!= ?0|≠ ?0|(?:distinto|diferente) de 0")
 _DIGITS = re.compile(r"\b(\d|two|three|four|five|six)[- ](?:digit|dígito|stellig)")
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
@@ -173,6 +173,8 @@ def _bounds(text: str, *, parity: bool = True) -> Bounds | None:
     ranges = [[float(end) for end in match.groups() if end] for match in _RANGE.finditer(text)]
     if ranges := [ends for ends in ranges if ends[0] < ends[1]]:
         low, high = min(ends[0] for ends in ranges), max(ends[1] for ends in ranges)
+        if ranges[1:] and any(float(found[3]) > high for found in _ABOVE.finditer(text)):
+            return None  # They are bands, and a further one lies above them.
     elif digits := _DIGITS.search(text):
         count = _COUNTS.get(digits[1]) or int(digits[1])
         low, high = 10 ** max(count - 1, 0), 10**count - 1
@@ -191,6 +193,12 @@ def _sign(text: str) -> Bounds | None:
     if _POSITIVE.search(text) and not _NEGATIVE.search(text):
         return Bounds(low=0, excluded=frozenset({0}))
     return Bounds(excluded=frozenset({0})) if _NON_ZERO.search(text.replace("zero", "0")) else None
+
+
+def has_both_signs(question: str) -> bool:
+    """It speaks of positive and of negative values, so neither is ruled out."""
+    text = _NON_NEGATIVE.sub("", question.lower())
+    return bool(_POSITIVE.search(text) and _NEGATIVE.search(text))
 
 
 def asks_for_error(question: str, error: str, *, on_input: bool) -> bool:

@@ -548,7 +548,7 @@ FAULTY = [
         90,
     ),
     ("doubles", "xs = [1, 4]\nprint([x + x for x in xs])", 50, 50),
-    ("doubles", "def f(xs):\n    return [2 * x for x in own]\nown = [1, 4]\nprint(f(own))", 0, 0),
+    ("doubles", "def f(xs):\n    return [2 * x for x in own]\nown = [1, 4]\nprint(f(own))", 50, 50),
     ("split", "def split(n):\n    return n % 3", 25, 50),
     ("shown", "def double():\n    print(2 * int(input()))\ndouble()", 0, 0),
     ("tag", TAG.format("f'{self.text} {self.size + 1}'"), 0, 0),

@@ -119,6 +119,47 @@ WORDS = (
     'Write a function that returns "long" for a word of over 5 letters, and else "short".',
     "def kind(word):\n    return 'long' if len(word) > 5 else 'short'\nkind('lantern'), kind('cup')",
 )
+SPAN = (
+    "Write a function that gives the gap between the ends of a list.",
+    "def span(numbers):\n    return max(numbers) - min(numbers)\nspan([4, 9, 2])",
+)
+ECHO = (
+    "Write a function that prints each number from 1 to n, doubled.",
+    "def doubles(n):\n    for k in range(1, n + 1):\n        print(2 * k)\ndoubles(5)",
+)
+PARITY = (
+    "Write a function that tells whether a number is even or odd.",
+    "def parity(n):\n    return 'odd' if n % 2 else 'even'\nparity(4), parity(7)",
+)
+FILTER = (
+    "Write a function that takes a limit, and returns a function that keeps a list's items above it.",
+    "def above(limit):\n    return lambda items: [n for n in items if n > limit]\nabove(4)([7, 2, 5])",
+)
+UNIT = (
+    "Write `unit(v)`, which returns a vector in space divided by its length.",
+    "def length(v):\n    return (v[0] ** 2 + v[1] ** 2 + v[2] ** 2) ** 0.5\n"
+    "def unit(v):\n    return v[0] / length(v), v[1] / length(v), v[2] / length(v)\nunit((1, 2, 2))",
+)
+LABEL = (
+    "Write `label(name, count=None)`, which returns a list of the name and, if it is given, the count.",
+    "def label(name, count=None):\n    return [name] if count is None else [name, count]\nlabel('nail', 4)",
+)
+ORDER = (
+    "Write `order(size, dish)`, which prints a sentence about the order.",
+    "def order(size, dish):\n    print(f'Size {size}, dish: {dish}')\norder('small', 'lentil soup')",
+)
+VERSE = (
+    "Define a function verse() that prints two lines of a song.",
+    "def verse():\n    print('The kettle hums,')\n    print('the morning comes.')\nverse()",
+)
+SIZE = (
+    "Write `size(n)`: return a word for whether n is over 10. Call it and print the result.",
+    "def size(n):\n    return 'Big' if n > 10 else 'Small'\nprint(size(3), size(20))",
+)
+STUB = (
+    "Complete the function below as its docstring says, and then try it out on some values.",
+    'def ends(xs):\n    """Return the least and the most."""\n    return min(xs), max(xs)\nends([4, 9, 2])',
+)
 
 
 @pytest.fixture(scope="module")
@@ -160,6 +201,29 @@ def drafts(tmp_path_factory, runner):
         (UP_TO, "def f(n):\n    return [k * k for k in range(1, n) if k * k < n] + [n] * (n % 2)", (25, 90)),
         (WORDS, "def f(word):\n    return len(word) > 5\nprint(f('abc'))", (0, 75)),
         (SQUARES, "list(map(lambda n: n * n, range(1, 7)))", (75, 75)),
+        (SPAN, "def f():\n    xs = [3, 8, 5]\n    return max(xs) - min(xs)\nprint(f())", (50, 50)),
+        (SPAN, "xs = [3, 8, 5]\ndef f(items):\n    return max(xs) - min(xs)\nprint(f(xs))", (50, 50)),
+        (SPAN, "xs = [3, 8, 5]\ndef f(items):\n    return max(xs) + min(xs)\nprint(f(xs))", (0, 0)),
+        (SPAN, "def gap(xs):\n    return max(xs) - min(xs)\ngap = gap([3, 8])", (100, 100)),
+        (SPAN, "def f(xs):\n    xs = sorted(xs)\n    return xs[-1] - xs[0]", (100, 100)),
+        (ECHO, "def f(n):\n    return list(range(2, 2 * n + 1, 2))\nf(4)", (100, 100)),
+        (PARITY, "def f(n):\n    print(n, 'is even' if n % 2 else 'is odd')\nf(3)", (0, 0)),
+        (FILTER, "def f(k):\n    return lambda xs: list(filter(lambda x: x > k, xs))", (100, 100)),
+        (FILTER, "def f(k, xs):\n    return [x for x in xs if x > k]", (0, 0)),
+        (
+            UNIT,
+            "import math\ndef unit(v):\n    x, y, z = v\n    return tuple(n / math.hypot(*v) for n in v)",
+            (100, 100),
+        ),
+        (LABEL, "def label(name, count=None):\n    return [name, count] if count else [name]", (100, 100)),
+        (
+            ORDER,
+            "def order(size, dish):\n    print(f'Cooking a {size} bowl.\\nIt is \"{dish}\"')",
+            (100, 100),
+        ),
+        (VERSE, "def verse():\n    print('Rain on the roof,\\nand that is the proof.')", (100, 100)),
+        (SIZE, "def size(n):\n    print('Big' if n > 10 else 'Small')", (50, 50)),
+        (STUB, "def ends(xs):\n    return min(xs) + 1, max(xs) + 1", (0, 0)),
     ],
 )
 def test_an_answer_is_held_only_to_the_question(drafts, question, answer, scores):

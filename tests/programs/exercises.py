@@ -46,6 +46,11 @@ LUCKY = "number = {}\nd = [int(c) for c in str(number)]\nif sum(d[:3]) {} sum(d[
 NAMES = "first = input('First name: ')\nlast = input('Last name: ')\nprint({})"
 BMI = "b = float(input('Weight: ')) / float(input('Height in m: ')) ** 2\nprint('low' if b < 18.5 else 'fine' if {} else 'raised' if {} else 'high')"
 AREA = "a = float(input('Length: '))\nb = float(input('Width: '))\nprint({})"
+CHANGE = "c = float(input('Change in percent: '))\n"
+TWO = "a = int(input('a: '))\nb = int(input('b: '))\n"
+MONTH = "m = int(input('Month: '))\n"
+FLAGS = "member = True\nweekend = True\n"
+ADDING = ASK + "total = 0\nfor k in range(1, n + 1):\n    total += k * k\n"
 AGES = "a = int(input('Age: '))\nb = int(input('Other age: '))\n"
 SIZES = (
     "s = input('Size: ')\nif s == 'small':\n    print('2 euros')\nelif s == 'large':\n    print('5 euros')"
@@ -596,5 +601,51 @@ EXERCISES = [
         "Ask for a number, and use an f-string to print its double.",
         ASK + "print(f'Double: {2 * n}')",
         {ASK + "print('Double: ' + str(2 * n))": 0.75},
+    ),
+    (
+        "Ask for a change in percent, and say whether it is a rise (positive) or a fall (negative).",
+        CHANGE + "if c > 0:\n    print('A rise')\nelif c < 0:\n    print('A fall')",
+        {CHANGE + "print('Up' if c > 0 else 'Down')": 1, CHANGE + "if c > 0:\n    print('A rise')": PART},
+    ),
+    (
+        "Demandez deux nombres, et dites si leur produit est positif ou négatif.",
+        TWO + "print('plus' if a * b > 0 else 'minus')",
+        {
+            TWO + "print('positif' if (a > 0) == (b > 0) else 'négatif')": 1,
+            TWO + "print('positif' if a > 0 and b > 0 else 'négatif')": PART,
+        },
+    ),
+    (
+        "Ask for a month's number and print its season.",
+        MONTH + "print(['winter', 'spring', 'summer', 'autumn'][m % 12 // 3])",
+        {
+            MONTH
+            + "print('winter' if m < 3 else 'spring' if m < 6 else 'summer' if m < 9 else 'autumn')": PART
+        },
+    ),
+    (
+        "Ask for the x and y of two points, and print how many steps along a grid lie between them.",
+        "x = int(input('x1: '))\ny = int(input('y1: '))\nu = int(input('x2: '))\nv = int(input('y2: '))\nprint(abs(x - u) + abs(y - v))",
+        {
+            "p = list(map(int, input('From: ').split(',')))\nq = list(map(int, input('To: ').split(',')))\nprint(abs(p[0] - q[0]) + abs(p[1] - q[1]))": 1
+        },
+    ),
+    (
+        "Set the variables member and weekend to True or False, and print the ticket that applies.",
+        FLAGS + "if member:\n    print('gold' if weekend else 'silver')\nelse:\n    print('plain')",
+        {
+            "weekend = False\nmember = False\nif not member:\n    print('Plain')\nelif weekend:\n    print('Gold')\nelse:\n    print('Silver')": 1,
+            FLAGS + "if member:\n    print('gold')\nelse:\n    print('plain')": None,
+        },
+    ),
+    (
+        "Ask for a number, and print the sum of the squares up to it.",
+        ASK + "print(sum(k * k for k in range(n + 1)))",
+        {ADDING + "    print(total)": None, ADDING + "    print('Adding', k * k)\nprint(total)": 1},
+    ),
+    (
+        "Read codes with commas between them, and print those with two dashes. Say that the input is:\n\na-1-b,c-2,d-3-e\n\nThe output is then:\n\na-1-b d-3-e",
+        "print(*[code for code in input().split(',') if code.count('-') == 2])",
+        {"print(*[code for code in input().split(',') if len(code.split('-')) == 3])": 1},
     ),
 ]

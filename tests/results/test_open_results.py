@@ -181,6 +181,11 @@ def test_a_name_that_a_changed_library_keeps_from_being_set_costs_nothing(assign
     ]
 
 
+def test_a_mean_that_is_rounded_unasked_goes_to_a_person(assignment):
+    sheet = assignment("ages = [41, 52, 60, 68]", ("Find the mean age.", "sum(ages) / len(ages)"))
+    sheet.assert_marks({"import statistics\nmean = round(statistics.mean(ages))": None, "sum(ages) // 5": 0})
+
+
 def test_a_formatted_number_is_that_number(assignment):
     totals = "(sales.groupby('item').price.mean() * 1000 / 3)"
     sheet = assignment(SHOP, ("Show each item's yearly total.", f"{totals}.map('${{:,.2f}}'.format)"))

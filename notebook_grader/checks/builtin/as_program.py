@@ -7,15 +7,18 @@ import ast
 import re
 from collections.abc import Sequence
 
+from ...analysis.scopes import used_names
 from ...compare.likeness import UNDERSTOOD
-from ...inputs.definitions import definitions, nodes_of
+from ...inputs.code import read_literal
+from ...inputs.definitions import definitions
 from ...scoring.findings import Evidence, Outcome
 from ..context import Context
-from ..programs.data import read_literal
 from ..programs.same_behaviour import SameBehaviour
 from ..programs.suite import ProgramCase, ProgramSuite, Variable
+from ..programs.trial import Trial
 from ..reporting.outcomes import pending, placed
 from ..solution.case import EDGE, Case, in_turn
+from ..solution.doubts import ignored_argument
 from ..solution.readings import arguments_of
 from ..solution.settings import JudgingSettings
 
@@ -34,7 +37,8 @@ def as_program(
 ) -> Outcome:
     """`called` is what came of calling it, with these `results`. It stands unless this shows more."""
     suite, own = _suite(cases, parameters), definitions(context.segments)
-    is_plainly_wrong = own and called.score is not None and not settings.or_program
+    ignored = [sentence for name in own if (sentence := ignored_argument(context, name))]
+    is_plainly_wrong = own and called.score is not None and not (settings.or_program or ignored)
     if is_plainly_wrong or not suite.cases or context.is_blank:
         return called
     check = SameBehaviour(
@@ -47,10 +51,8 @@ def as_program(
         if own or not settings.or_program:
             return called
         return found if found.score != 100 else pending(context, "It cannot be given other data.", Evidence())
-    kinds = (ast.FunctionDef, ast.Lambda) if own or "lambda" in context.prompt.lower() else ast.FunctionDef
-    has_function = any(isinstance(node, kinds) for node in nodes_of(context.segments))
-    score = found.score if has_function or settings.or_program else _WITHOUT_A_FUNCTION * found.score
-    report = found.report + " But the question asks for a function." * (score < found.score)
+    lack = "" if settings.or_program else _lack(context, trial, takes_data=bool(suite.variables))
+    score, report = found.score * (_WITHOUT_A_FUNCTION if lack else 1), f"{found.report} {lack}".strip()
     kind = type(cases[0].value)
     if results and _is_laid_down(kind, settings) and not any(isinstance(result, kind) for result in results):
         score, report = _OF_ANOTHER_TYPE * score, f"{report} But it does not return a `{kind.__name__}`."
@@ -59,6 +61,23 @@ def as_program(
     evidence = found.evidence or (placed(context, Evidence()),)
     update = {"score": 0 if settings.all_or_nothing else score, "report": report, "evidence": evidence}
     return found.model_copy(update=update)
+
+
+def _lack(context: Context, trial: Trial, *, takes_data: bool) -> str:
+    """Why the program that agrees with the solution is not the function that the question asks for."""
+    is_enough = definitions(context.segments) or "lambda" in context.prompt.lower()
+    kinds = (ast.FunctionDef, ast.Lambda) if is_enough else (ast.FunctionDef,)
+    functions = [node for node in trial.program.nodes if isinstance(node, kinds)]
+    if not functions:
+        return "But the question asks for a function."
+    data = {slot.name for slot in trial.judged[0].play.script.data}
+    for name, node in definitions(trial.program.segments).items():
+        if takes_data and (ignored := ignored_argument(context, name)):
+            return f"But {ignored}"
+        passed = {each.arg for each in ast.walk(node) if isinstance(each, ast.arg)}
+        if fixed := sorted(data & used_names(node) - passed):
+            return f"But `{name}` works on `{fixed[0]}`, and does not take it as an argument."
+    return ""
 
 
 def _is_laid_down(kind: type, settings: JudgingSettings) -> bool:

@@ -6,8 +6,8 @@ from decimal import Decimal
 from itertools import islice
 
 from ...compare.output import OutputPolicy
+from ...inputs.code import read_literal
 from ...inputs.default_inputs import Site
-from .data import read_literal
 from .playing import Play
 from .suite import ProgramCase
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...inputs.code import called
+from ...inputs.code import called, read_literal
 from ...submission.model import Segment
-from .tries import Program
+from .program import Program
 
 _LONGEST_RANGE = 101
 _CASES = (str.capitalize, str.title, str.lower, str.upper)
@@ -22,6 +22,10 @@ class Slot:
     segment: Segment | None = None
     node: ast.expr | None = None
 
+    @property
+    def is_number(self) -> bool:
+        return _shape(self.value) == "number"
+
     def styled(self, value: Any) -> Any:
         return _styled(value, [self.value]) if self.node else value
 
@@ -35,12 +39,13 @@ class Slot:
 
 
 def slots_of(program: Program) -> list[Slot]:
-    """Top-level assignments of literals, and literal arguments of the program's own functions."""
+    """Assignments of literals outside loops and branches, and literal arguments of its own functions."""
     slots: dict[str, Slot] = {}
+    statements = [each for statement in program.statements for each in statement.unfolded]
     functions = {s.node.name: s.node for s in program.statements if isinstance(s.node, ast.FunctionDef)}
     counters = {ast.unparse(node.target) for node in program.nodes if isinstance(node, ast.AugAssign)}
-    for position, statement in enumerate(program.statements):
-        later = program.statements[position + 1 :]
+    for position, statement in enumerate(statements):
+        later = statements[position + 1 :]
         for name, node in _assigned(statement.node):
             value = _value(node)
             is_rewritten = any(name in s.binds | s.changes for s in later)
@@ -49,11 +54,7 @@ def slots_of(program: Program) -> list[Slot]:
             )  # As in `total = 0`.
             user = next((s for s in later if name in s.needs or name in dict(_assigned(s.node))), None)
             is_replaced = user and name not in user.needs
-            if (
-                _shape(value)
-                and not (is_start or is_replaced)
-                and any(name in s.needs for s in program.statements)
-            ):
+            if _shape(value) and not (is_start or is_replaced) and any(name in s.needs for s in statements):
                 slots.setdefault(name, Slot(name, value, statement.segment, _literal(node)))
         for call in () if statement.is_declaration else statement.nodes:
             if isinstance(call, ast.Call) and (function := functions.get(called(call) or "")):
@@ -106,27 +107,15 @@ def _value(node: ast.expr) -> Any:
     return read_literal(_literal(node))
 
 
-def read_literal(source: str | ast.expr) -> Any:
-    """None if it is no literal."""
-    try:
-        return ast.literal_eval(source)
-    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
-        return None
-
-
 def _shape(value: object) -> str:
     """Empty for what cannot be data."""
     if isinstance(value, list | tuple | set):
         return f"list of {_shape(next(iter(value)))}" if value else ""
-    if isinstance(value, bool) or value in ("", {}):
+    if value in ("", {}):
         return ""
-    return (
-        "number"
-        if isinstance(value, int | float)
-        else type(value).__name__
-        if isinstance(value, str | dict)
-        else ""
-    )
+    if isinstance(value, bool | str | dict):
+        return type(value).__name__
+    return "number" if isinstance(value, int | float) else ""
 
 
 def records_of(value: object) -> list[tuple[str, ...]]:

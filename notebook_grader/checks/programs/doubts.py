@@ -13,9 +13,9 @@ from .data import slots_of
 from .judging import Judged
 from .numbers import is_stated, open_factors
 from .pairing import Pairing
+from .program import Program
 from .settings import ProgramSettings
 from .suite import ProgramSuite
-from .tries import Program
 from .typist import knows_any
 
 _ROUNDING = 0.01
@@ -93,5 +93,5 @@ def other_data(
     if not pairing.slots or any(each.likeness == "same" and each.case.role == "usual" for each in judged):
         return None
     rest = [slot for slot in slots_of(program) if slot.name not in {each.name for each in pairing.slots}]
-    has_more = any(isinstance(slot.value, int | float) and not policy.states(slot.value) for slot in rest)
+    has_more = any(slot.is_number and not policy.states(slot.value) for slot in rest)
     return "It has data that the solution does not." if has_more else None

@@ -19,16 +19,17 @@ from ...compare.output import OutputPolicy, open_ends_in
 from ...compare.printed.pairs import ends_of_between, with_decimal_points
 from ...compare.tokens import numbers_in, tokens_in
 from ...inputs.code import acts_as_a_set, called, code_of, literal
-from ...inputs.wording import Bounds, open_boundaries, stated_bounds
+from ...inputs.wording import Bounds, has_both_signs, open_boundaries, stated_bounds
 from ..context import Context
 from ..question_draft import QuestionDraft
 from . import demands
 from .data import Slot, records_of, slots_of, texts_of
 from .examples import example_inputs
 from .numbers import is_stated
+from .program import Program
 from .recording import labels_on
 from .same_behaviour import SameBehaviour
-from .tries import Program, whole_program
+from .tries import whole_program
 
 _OTHER_EFFECTS = {"open", "savefig", "plot"}
 
@@ -181,7 +182,8 @@ def _settings(program: Program, prompt: str, *, asks: bool) -> dict[str, Any]:
         "asks": asks and bool(demands.ASKS_THE_USER.search(prompt)) and not takes_arguments,
         "prints": not prompt or prompt_words.asks(prompt, "print"),
         "validates": asks and not demands.ASSUMES_VALID.search(prompt) and validates,
-        "negatives": asks and bool(demands.HANDLES_NEGATIVES.search(prompt)),
+        "negatives": asks
+        and (bool(demands.HANDLES_NEGATIVES.search(prompt)) or (not validates and has_both_signs(prompt))),
         "asks_again": not prompt or bool(demands.ASKS_AGAIN.search(prompt)),
         "ignores_case": prompt_words.counts_capitals(prompt),
         "repeats": asks and (not prompt or bool(demands.REPEATS.search(prompt))),
@@ -215,6 +217,8 @@ def _plain(number: float | Decimal) -> float:
 
 def _is_made_up(slot: Slot, program: Program, prompt: str, *, asks: bool) -> bool:
     """The question does not state it. Where a program reads input, only records and secrets count."""
+    if isinstance(slot.value, bool):
+        return False  # Both values are tried anyway, if they reach other branches.
     is_passed = any(slot.node in node.args for node in program.nodes if isinstance(node, ast.Call))
     is_secret = is_passed and isinstance(slot.value, str) and len(slot.value.split()) == 1
     if asks and not (is_secret or records_of(slot.value)):
@@ -222,6 +226,8 @@ def _is_made_up(slot: Slot, program: Program, prompt: str, *, asks: bool) -> boo
     tested = [node.left for node in program.nodes if isinstance(node, ast.Compare)]
     if isinstance(slot.value, str) and any(getattr(node, "id", None) == slot.name for node in tested):
         return True  # It is one of the choices that the question names.
+    if prompt_words.asks(prompt, "example") and not slot.is_number:
+        return True  # The question's data is only a sample.
     text = " ".join(texts_of(slot.value))
     spelt = " ".join(
         str(n) for n, word in enumerate(["zero", *NUMBER_WORDS]) if re.search(rf"\b{word}\b", prompt)

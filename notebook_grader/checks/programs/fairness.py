@@ -37,6 +37,8 @@ class Fairness:
             self._characters |= {_characters(play.case) for play in plays if play.wording not in wordings}
         self._has_negatives = any(map(_has_negative, usual)) or settings.negatives
         plain = [play for play in plays if play.case.role == "usual" or not self._is_special(play.case)]
+        # What says the same to every plain case can only be about the sign.
+        self._has_negatives |= len({play.prints for play in plain}) == 1 < len(plain)
         self._words = frozenset().union(*(play.wording for play in plain))
         self._lines = frozenset().union(*(play.lines_run for play in plain))
         self._below_zero = {play.wording for play in plays if _has_negative(play.case)}

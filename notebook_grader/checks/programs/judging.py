@@ -7,10 +7,11 @@ from ...compare.likeness import Likeness
 from ...compare.output import OutputComparison, OutputPair, OutputPolicy, compare_outputs, worst
 from ...compare.printed.reading import quote
 from ...compare.tokens import numbers_in
+from ...inputs.code import read_literal
 from ...runner.steps import Raised
 from ..explore.attempts import SMALL, TOO_LARGE, UNREADABLE, WHATEVER_IS_TYPED
 from ..reporting.outcomes import how_it_ended
-from .data import read_literal, records_of, texts_of
+from .data import records_of, texts_of
 from .playing import Play
 from .suite import ProgramCase, ProgramSuite
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ...compare.output import OutputPolicy
+from ...inputs.code import read_literal
 from ...inputs.default_inputs import Site
-from .data import read_literal
 from .pairing import Pairing
 from .suite import ProgramCase
 

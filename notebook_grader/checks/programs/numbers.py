@@ -10,11 +10,11 @@ from typing import Any
 from ...analysis.vocabulary import NUMBER_WORDS
 from ...compare.output import OutputPolicy
 from ...inputs.candidates import as_typed
-from ...inputs.code import called, code_of, literal
+from ...inputs.code import called, code_of, literal, read_literal
 from ..context import Context
-from .data import read_literal, slots_of
+from .data import slots_of
+from .program import Program
 from .suite import ProgramCase
-from .tries import Program
 
 _MOST_CONSTANTS = 4
 _YEARS = range(2010, 2100)
@@ -52,7 +52,7 @@ def open_limits(
         }
     if first.entries:
         bound = Counter(name for statement in program.statements for name in statement.binds)
-        rates = (s.value for s in slots_of(program) if isinstance(s.value, int | float) and bound[s.name] < 2)
+        rates = (s.value for s in slots_of(program) if s.is_number and bound[s.name] < 2)
         numbers |= {Decimal(str(rate)) for rate in rates}
     return tuple(float(n) for n in sorted(numbers) if n not in range(-2, 3) and not is_stated(n, policy))
 

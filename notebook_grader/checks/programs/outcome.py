@@ -1,10 +1,13 @@
 """Turns a trial into points, a report and evidence."""
 
+import ast
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...analysis.techniques import Technique
 from ...compare.tokens import numbers_in
+from ...inputs.code import called
 from ...scoring.findings import Criterion, Evidence, Outcome
 from ..context import Context
 from ..reporting.evidence import evidence_of, shorten
@@ -30,11 +33,32 @@ def outcome_of(context: Context, suite: ProgramSuite, trial: Trial, uses: Sequen
         is_open = context.prompt and not uses and _is_short_series(suite.cases[0].expected)
         found = _left_open(context, trial, report) if is_open else failed(context, [], report, Evidence())
         return found.model_copy(update={"behaviour": "fixed text"})
+    if step_by_step := _prints_each_step(trial):
+        return _left_open(context, trial, f"{_report(step_by_step)} It prints inside its loop.")
     if lost := without_technique(context, uses, trial.program.nodes):
         return lost
     return passed(
         "Behaves like the solution" + (f" on all {len(trial.judged)} cases." if trial.judged[1:] else ".")
     )
+
+
+def _prints_each_step(trial: Trial) -> Judged | None:
+    """A case on which the one result is the last of many lines, as the last `print` stands in a loop."""
+    nodes = trial.program.nodes
+    prints = [node for node in nodes if isinstance(node, ast.Expr) and called(node.value) == "print"]
+    last = max(prints, key=lambda node: node.lineno, default=None)
+    is_in_a_loop = any(isinstance(node, ast.For | ast.While) and last in node.body for node in nodes)
+    valid = [each for each in trial.judged if each.case.part == "valid"]
+    is_one_result = all(
+        "\n" not in text and len(numbers_in(text)) < _SHORT_SERIES.stop
+        for e in valid
+        for text in e.case.prints
+    )
+    lines = {each: len(each.play.prints[0].splitlines()) for each in valid}
+    if trial.program.segments[1:] or not (is_in_a_loop and is_one_result and len(set(lines.values())) > 2):
+        return None
+    shown = simplest([each for each in valid if lines[each] > 1])
+    return replace(shown, problem=f"prints {lines[shown]} lines where one is expected")
 
 
 def _is_short_series(text: str) -> bool:

@@ -1,5 +1,6 @@
 """The ways to give an answer a case's values: typed in some order, or put in its variables."""
 
+import ast
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,12 +9,12 @@ from itertools import islice, permutations, product
 from typing import Any
 
 from ...inputs.candidates import as_typed
-from ...inputs.code import called
+from ...inputs.code import called, read_literal
 from ...inputs.typed import as_value, is_number
-from .data import Slot, read_literal, records_of, slots_of
+from .data import Slot, records_of, slots_of
 from .playing import Script
+from .program import Program
 from .suite import ProgramCase, ProgramSuite, TypedLine
-from .tries import Program
 
 MOST_PAIRINGS = 12
 _MOST_REORDERED = 6
@@ -92,7 +93,7 @@ def _rows(items: list[Any]) -> list[list[Any]]:
 def _can_be_typed(value: object) -> bool:
     if isinstance(value, list):
         return all(row and all(type(n) in (int, float) for n in row) for row in _rows(value))
-    return isinstance(value, int | float | str)
+    return type(value) in (int, float, str)
 
 
 def _stands_for(slot: Slot, entry: TypedLine) -> bool:
@@ -107,12 +108,17 @@ def pairings(suite: ProgramSuite, program: Program, asked: Sequence[str]) -> lis
         *slots_of(program),
         *(Slot(name) for name in program.inherited if name not in map(called, program.nodes)),
     ][:_MOST_SLOTS]
+    # A variable of the solution's that it sets and never reads changes nothing, as the cases will show.
+    unread = set[str]().union(*(s.binds for s in program.statements)) - {
+        node.id for node in program.nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+    }
+    slots += [Slot(variable.name) for variable in suite.variables if variable.name in unread]
     fits: dict[int, list[Slot | None]] = {}
     for position, (variable, source) in enumerate(zip(suite.variables, first.data, strict=True)):
         value = read_literal(source)
         may_ask = len(asked) > len(typed) and _can_be_typed(value)
         # A number that the question states must stay. A list or text that it states is only an example.
-        may_differ = variable.is_free or not isinstance(value, int | float)
+        may_differ = variable.is_free or type(value) not in (int, float)
         own = [
             s for s in slots if s.takes(value) and (may_differ or s.value == value or s.name == variable.name)
         ]

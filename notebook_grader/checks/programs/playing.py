@@ -15,8 +15,8 @@ from ...runner.steps import Run, Step
 from ..context import Context
 from ..explore.attempts import NO_SLEEP, QUICK_LINES
 from .data import Slot, with_data
+from .program import Program
 from .suite import ProgramCase, TypedLine
-from .tries import Program
 from .typist import Typist
 
 _MOST_STOPS = 4

@@ -5,22 +5,24 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 
 from ...compare.output import OutputPolicy
+from ...inputs.code import read_literal
 from ...runner.steps import Step
 from ..context import Context
 from ..explore.attempts import QUICK_LINES
 from ..reporting.outcomes import how_it_ended
 from ..solution.run import open_solution
 from .borders import with_borders
-from .data import Slot, compared_slots, read_literal, slots_of
+from .data import Slot, compared_slots, slots_of
 from .dialogues import Dialogues
 from .fairness import Fairness
 from .numbers import constants_of, open_factors, open_limits
 from .playing import Play, Player, Script
+from .program import Program
 from .selection import choose
 from .settings import ProgramSettings
 from .strength import telling_cases
 from .suite import ProgramCase, ProgramSuite, TypedLine, Variable
-from .tries import Program, tries_of, whole_program, without_looks
+from .tries import tries_of, whole_program, without_looks
 from .trying import trial_of
 from .validation import invalid_cases
 from .variations import Variations

@@ -70,4 +70,4 @@ class ProgramSettings(Frozen):
     def sites(self, context: Context) -> Sites:
         low = -math.inf if self.lowest is None else self.lowest
         high = math.inf if self.highest is None else self.highest
-        return Sites(context.layout, context.question, Bounds(low, high))
+        return Sites(context.layout, context.question, Bounds(low, high), signed=self.negatives)

@@ -7,8 +7,8 @@ from ..context import Context
 from ..explore.attempts import NO_SLEEP
 from ..solution.batch import AS_A_CELL, Code, tell_mutants
 from .data import Slot, with_sources
+from .program import Program
 from .suite import ProgramCase
-from .tries import Program
 
 _MOST_MUTANTS = 40
 _MOST_LINES = 2_000

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from ...compare.likeness import UNDERSTOOD
 from .judging import Judged
-from .tries import Program
+from .program import Program
 
 _WEIGHTS = {"valid": 3, "again": 1, "invalid": 1}
 _MOST_IF_FAILING = 0.75

@@ -10,20 +10,21 @@ from ...analysis import prompt_words
 from ...analysis.techniques import lacking
 from ...compare.likeness import Likeness
 from ...compare.printed.reading import RUNS_TO_TELL
-from ...inputs.code import called
+from ...inputs.code import called, read_literal
 from ...runner.steps import Prompt
 from ..context import Context
 from ..reporting.environment import undefined_name
-from .data import Slot, read_literal, slots_of
+from .data import Slot, slots_of
 from .doubts import open_in_the_question, other_choices, other_data, other_factors
 from .judging import Judged, judge_plays, turns_down
 from .menus import with_own_menu
 from .pairing import Pairing, pairings, rescaled
 from .playing import Play, Player, Script
+from .program import CONTROL, Program
 from .settings import ProgramSettings
 from .suite import ProgramCase, ProgramSuite
 from .trial import Trial
-from .tries import CONTROL, Program, calls_of, tries_of
+from .tries import calls_of, tries_of
 from .typist import variable_of
 from .variations import at_own_limits, drawn_like
 

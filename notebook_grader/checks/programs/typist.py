@@ -165,7 +165,8 @@ class Typist:
 
 def _parts_read(use: Use) -> int:
     """How many values a line that is split must hold. Numbers may go on, and a sentence is one value."""
-    return use.size or (99 if use.each and use.each.kind else max(use.parts, default=-1) + 1)
+    is_open = use.each and use.each.kind and len(use.parts) < 2
+    return use.size or (99 if is_open else max(use.parts, default=-1) + 1)
 
 
 def _in_own_unit(text: str, site: Site) -> str | None:

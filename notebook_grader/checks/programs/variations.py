@@ -14,7 +14,7 @@ from typing import Any
 from ...compare.tokens import numbers_in
 from ...inputs.calls import FunctionCall
 from ...inputs.candidates import Asked, Candidates, as_typed
-from ...inputs.code import Code, code_of
+from ...inputs.code import Code, code_of, read_literal
 from ...inputs.default_inputs import Site
 from ...inputs.flow import use_of
 from ...inputs.hints import Hints
@@ -24,7 +24,7 @@ from ...inputs.typed import is_number
 from ...inputs.word_lists import closed_list
 from ...inputs.wording import Bounds
 from ..context import Context
-from .data import Slot, read_literal, records_of
+from .data import Slot, records_of
 from .suite import ProgramCase
 
 # Exercises single these out: squares, primes, palindromes, leap years and sums of powers.
@@ -145,7 +145,7 @@ class Variations:
         tallied = {n: site.options.usual for n, site in menus if sum(s is site for _, s in menus) > 2}
         alike = [other for other in self._usual if _slots(other) == _slots(case)]
         examples = [[_value(other, n) for n in sites] for other in alike]
-        examples += [[2 * v if isinstance(v, int | float) else v for v in row] for row in examples]
+        examples += [[2 * v if type(v) in (int, float) else v for v in row] for row in examples]
         for row in drawn_like(examples, count) if sites else ():
             texts = {}
             for (position, site), value in zip(sites.items(), row, strict=True):
@@ -172,12 +172,12 @@ def _site_of(slot: Slot, code: Code) -> Site | None:
     if slot.node is None or records_of(slot.value):
         return None
     use, limits = use_of(code, slot.node), None
-    if isinstance(slot.value, int | float):
+    if slot.is_number:
         use.kind, use.computed = "int" if isinstance(slot.value, int) else "float", True
         if use.kind == "int" and slot.value >= _LONG and not use.thresholds:  # A ticket keeps its digits.
             limits = Bounds(low := 10 ** (len(str(slot.value)) - 1), 10 * low - 1)
     site = Site(use, Asked(limits=limits), steers=False, located=True)
-    if not isinstance(slot.value, int | float | str):
+    if not (slot.is_number or isinstance(slot.value, str)):
         site.options = Candidates([])
     return site
 

@@ -21,6 +21,7 @@ from .wanted import Wanted, is_collection, kind_of, length_of, rows_of, searched
 _HAS_CONVENTIONS = re.compile(r"std|var(?:iance)?\(|quantile|percentile")
 """Libraries work these out in slightly different ways, such as dividing by n or by n - 1."""
 _BY_CONVENTION, _NEARLY = 0.12, 0.005
+_ROUNDED_FROM = 10
 _OTHER_READINGS = (-1, 100, 0.01, 2, 0.5)
 """The groups of a test in the other order, a percentage for a share, and two tails for one."""
 _OTHER_FORM = "it answers in another form than the solution"
@@ -89,6 +90,8 @@ def _for_a_number(got: Any, expected: list[Any], wanted: Wanted, beside: Iterabl
         size = min(abs(each - other) for other in (0, *expected, *beside) if other != each)
         if isinstance(got, float) and abs(got - each) <= gap * size:
             return "it is close, and another convention may explain that"
+        if got == round(each) and abs(each) >= _ROUNDED_FROM:
+            return "it is rounded to a whole number"
         if any(wanted.same(got, each * factor) for factor in _OTHER_READINGS):
             return "it has another sign or scale, which another convention may explain"
     return None

@@ -109,11 +109,12 @@ def drafted_tests(reference: Reference, prompt: QuestionText) -> list[dict[str, 
 
 def _own_data(answer: AnswerEffects, prompt: QuestionText) -> list[str]:
     """The data that the question does not state, or states only as an example."""
-    return [
+    names = (
         slot.name
         for slot in data_of(answer)
         if (slot.node and not all(map(prompt.states, literals_in(slot.node)))) or prompt.asks("example")
-    ]
+    )
+    return list(dict.fromkeys(names))
 
 
 def _is_a_sentence(answer: AnswerEffects, prompt: QuestionText) -> bool:

@@ -8,9 +8,8 @@ from ...analysis.scopes import CHANGING_METHODS, defined_names
 from ...compare.distributions import cells_of
 from ...compare.policy import SAME, unclear
 from ...compare.scalars import is_number
-from ...inputs.code import called
+from ...inputs.code import called, read_literal
 from ...runner.values import Array, Opaque
-from ..programs.data import read_literal
 from .answer_effects import AnswerEffects, AnswerResult, literals_in, nodes_in
 from .find_value import ValueSearch
 from .prompt import QuestionText

@@ -7,10 +7,10 @@ from itertools import islice, permutations, product
 
 from ...analysis.scopes import defined_names
 from ...compare.scalars import is_number
-from ...inputs.code import called
+from ...inputs.code import called, read_literal
 from ...runner.steps import Step
-from ..programs.data import Slot, read_literal, slots_of, with_data
-from ..programs.tries import Program, Statement
+from ..programs.data import Slot, slots_of, with_data
+from ..programs.program import Program, Statement
 from .answer_effects import AnswerEffects, inspected, nodes_in
 from .wanted import kind_of
 
@@ -25,7 +25,10 @@ _FILE_NAME = re.compile(r"[/\\]|\.(?:[ct]sv|txt|json|xlsx?|data?|zip|gz|parquet|
 def data_of(answer: AnswerEffects) -> list[Slot]:
     """The literals that it works on. One that it only stores and shows is a result, and no data."""
     program = _program(answer)
-    slots = [*slots_of(program), *(slot for each in program.statements for slot in _operands(each, program))]
+    slots = [
+        *(slot for slot in slots_of(program) if not isinstance(slot.value, bool)),
+        *(slot for each in program.statements for slot in _operands(each, program)),
+    ]
     results = {r.effect.name for r in answer.values if r.is_final and r.effect.name not in answer.changed}
     looks = (inspected(result.effect.source) for result in answer.values)
     results -= {look[0] for look in looks if look and look[1]}

@@ -13,7 +13,6 @@ _WORDS = {
     r"|\bleast\b"
     r"|\btop\b|\b(?:high|low) to|ma[iy]or|menor|убыва|возраста|[升降]序",
     "share": r"propor[tcç]|fraction|\b(?:share|ratio)\b|probab",
-    "example": r"(?:sample|example|\be\.g\b|such as|e[jx]empl|beispiel|пример|例如)[^.]{0,20}[:\[{'\"]",
     "made_up": r"\byour\b|\banother\b|\b(?:cr[ei][aeé]|make|defin|declar|initiali|instan[ct]|add\b|append"
     r"|insert|remov|delet|adicion|añad|agreg|elimin|созда|добав|удал)\w*\b"
     r"(?! (?:the|all|every|each|el|l?[ao]s|la|o)\b)",

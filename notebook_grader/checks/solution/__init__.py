@@ -6,6 +6,7 @@ __all__ = [
     "cache",
     "case",
     "credit",
+    "doubts",
     "draft",
     "judging",
     "readings",

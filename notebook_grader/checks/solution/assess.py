@@ -111,9 +111,8 @@ class Assessor:
                 for name, node in reversed(defined.items())
                 if name not in taken and isinstance(node, ast.ClassDef) == is_class and accepts(node, count)
             ]
-            yield from (
-                (name, is_sure) for name in sorted(fitting, key=helpers.__contains__)[:_MOST_CANDIDATES]
-            )
+            fitting.sort(key=lambda name: (not is_spelling(((wanted, name),)), name in helpers))
+            yield from ((name, is_sure) for name in fitting[:_MOST_CANDIDATES])
 
     def _with_own_members(self, name: str, cases: Sequence[Case]) -> Assessment:
         """A member of another name stands for a missing one if it is spelt alike, or behaves alike."""
@@ -178,8 +177,10 @@ class Assessor:
         )
 
     def _earlier_tries(self, name: str) -> list[Step]:
-        """The question's definitions of it that a later one replaces, the latest first."""
-        earlier = sources_of(name, self.context.segments)[-2::-1][:_MOST_CANDIDATES]
+        """The question's definitions of it that something later replaces, the latest first."""
+        tries = sources_of(name, self.context.segments)[::-1]
+        in_force = last_binding(self.context.segments, name)
+        earlier = [s for s in tries if (s.cell, s.first_line) != in_force][:_MOST_CANDIDATES]
         return [Step(kind="value", source=s.source, cell=s.cell, first_line=s.first_line) for s in earlier]
 
     def _promising(self, name: str, cases: Sequence[Case], plain: Assessment) -> list[Reading]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ...inputs.code import called, literal
-from ...inputs.definitions import definitions, outside_definitions, texts_in
+from ...inputs.definitions import as_function, definitions, ignored_parameter, outside_definitions, texts_in
 from ...inputs.hints import Hints
 from ..context import Context
 from ..reporting.evidence import shorten
@@ -19,6 +19,7 @@ from .settings import JudgingSettings
 _TELLING_EXAMPLES = 3
 _MOST = 0.8
 _FEW_CONSTANTS = 3
+_QUOTES = "'\""
 _TAKES = "(?:takes|accepts|receives|argument|parameter)"
 _OTHER_ARGUMENTS = "It seems to take other arguments than the solution, so it cannot be compared."
 
@@ -52,13 +53,20 @@ def other_design(
         return ""
     if _has_own_options(context, wrong) or _takes_other_types(context, wrong):
         return _OTHER_ARGUMENTS
-    if _is_broken(context, settings, wrong):
+    if _is_broken(context, settings, wrong) or ignored_argument(context, wrong[0].case.function):
         return ""
     if not (shown := next((item for item in wrong if item.got), None)):
         return _OTHER_ARGUMENTS if settings.open_design or settings.any_parameters else ""
     got, expected = (shorten(" ".join(text.split()), 100) for text in (shown.got or "", shown.case.expected))
     reason = f"It gives {got} where the solution gives {expected}. It may read the question in another way."
     return reason if settings.open_design else ""
+
+
+def ignored_argument(context: Context, name: str) -> str:
+    """A sentence that names the parameter which the answer's function has no use for, if there is one."""
+    function = as_function(definitions(context.segments).get(name))
+    ignored = function and ignored_parameter(function)
+    return f"`{name}` ignores its parameter `{ignored}`." if ignored else ""
 
 
 def _is_broken(context: Context, settings: JudgingSettings, wrong: Sequence[JudgedCase]) -> bool:
@@ -68,7 +76,11 @@ def _is_broken(context: Context, settings: JudgingSettings, wrong: Sequence[Judg
     if len(errors) <= len(wrong) / 2:
         results = {item.got.lower() for item in wrong if item.got}
         expected = {item.case.expected.lower() for item in wrong}
-        is_swapped = len(results) == 2 and results == expected
+        meant = [
+            {text for text in expected if re.search(rf"(?<!\w){re.escape(text.strip(_QUOTES))}(?!\w)", got)}
+            for got in (str(item.got).lower() for item in wrong)
+        ]
+        is_swapped = len(expected) == 2 and meant == [expected - {i.case.expected.lower()} for i in wrong]
         return is_swapped or (len(results) == 1 and (results == {"none"} or len(expected) > 2))
     if not errors[0].stack:  # It cannot be called.
         is_shown_bare = re.search(rf"\b{wrong[0].case.function}\(\)(?![^.]{{0,40}}{_TAKES})", context.prompt)

@@ -132,7 +132,9 @@ def _test(solution: Context, target: Target, prompt: str) -> dict[str, Any]:
     test["must_use"] = must_use(solution, target.examples, prompt)
     test = {key: value for key, value in test.items() if value}
     passed = [value for call in suite.examples for value in call.values]
-    is_one_result = "or_program" in test and passed and not re.search(r"(?i)e[xj][ae]mpl|sample|e\.g", prompt)
+    is_one_result = (
+        "or_program" in test and passed and not re.search(r"(?i)e[xj][ae]mpl|sample|e\.g|\bex\b", prompt)
+    )
     if is_one_result and all(_is_the_data(value, prompt, stated) for value in passed):
         # "The primes below 1000" asks for one result, and the parameter is the solution's idea.
         test["count"] = 0
@@ -159,9 +161,13 @@ def _leeway(solution: Context, suite: Suite, hints: Hints, prompt: str) -> dict[
     members_used = {*members_in(cases), *(case.member for case in cases if case.member == STATE)}
     # A name that only the examples show is how the solution calls it, and no demand.
     demands = re.sub(rf"\b{name}\((?=[-\d'\"\[({{]|True|False|None)", "(", prompt)
-    any_name = not is_named(name, demands) or any(member not in prompt for member in members_used)
+    is_a_stub = "docstring" in prompt.lower() and hints.prompt != prompt
+    any_name = not (is_named(name, demands) or is_a_stub) or any(
+        member not in prompt for member in members_used
+    )
     is_class = any(case.member for case in cases)
-    has_no_call = any_name and not is_class and f"{name}(" not in words
+    is_maker = is_class or ")(" in cases[0].call  # What it makes is used as the question describes.
+    has_no_call = any_name and not is_maker and f"{name}(" not in words
     parameters = suite.parameters.get(name, ())
     lists_them = asks(words, "arguments") or any(is_named(each, words) for each in parameters)
     is_order_free = is_class or (len(parameters) > 1 and (any_name or bool(words and not lists_them)))
@@ -177,7 +183,7 @@ def _leeway(solution: Context, suite: Suite, hints: Hints, prompt: str) -> dict[
     return settings | {
         "any_name": any_name,
         "any_parameters": has_no_call,
-        "open_design": bool(prompt) and not (is_shown or is_class or cases[0].draws or is_laid_down),
+        "open_design": bool(prompt) and not (is_shown or is_maker or cases[0].draws or is_laid_down),
         "or_program": or_program,
         "any_parameter_order": is_order_free and not re.search(rf"\b{name}\([^)]*,", prompt),
         "any_order": settings.get("any_order") or _keeps_no_order(solution, suite, words),
@@ -187,7 +193,8 @@ def _leeway(solution: Context, suite: Suite, hints: Hints, prompt: str) -> dict[
         "any_case": settings.get("any_case") or "(open(" in cases[0].call,  # Lines may keep their ends.
         "print_or_return": settings.get("print_or_return")
         or or_program
-        or (is_worded and bool(SAYS_PRINT.search(words))),
+        or (any_name and cases[0].prints is not None)  # A notebook shows what is returned.
+        or (is_worded and bool(SAYS_PRINT.search(words)) and not asks(words, "return")),
         "percent": asks(words, "percent") and not _STATES_SCALE.search(words) and not is_shown,
     }
 
@@ -214,7 +221,8 @@ def _is_worded(cases: Sequence[Case], hints: Hints) -> bool:
     for case in cases:
         if len(arguments_of(case)) > 1 and any(repr(text) in case.call for text in own if text.isalpha()):
             return True
-        if not arguments_of(case) and case.text.strip() in map(str.strip, own):
+        lines = {line.strip() for text in own for line in text.splitlines()}
+        if not arguments_of(case) and set(map(str.strip, case.text.strip().split("\n"))) <= lines:
             return True
         if case.refuses or not has_words(case.value):
             continue

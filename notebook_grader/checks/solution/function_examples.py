@@ -9,7 +9,7 @@ from ...analysis.prompt_words import bare, has_text
 from ...analysis.scopes import used_names
 from ...compare.show import show
 from ...inputs.calls import FunctionCall, SourceText, dimension
-from ...inputs.code import called, literal
+from ...inputs.code import called, literal, read_literal
 from ...inputs.definitions import (
     as_function,
     definitions,
@@ -160,7 +160,7 @@ def _of_a_closure(solution: Context, name: str) -> list[str]:
             case ast.Call(func=ast.Name(id=callee)) if callee == name:
                 call = read_call(solution, ast.unparse(node))
                 return call.text() if call and call.is_written_out else None
-            case ast.Call(func=maker, args=values, keywords=[]) if depth and None not in map(literal, values):
+            case ast.Call(maker, values, []) if depth and None not in map(read_literal, values):
                 made = written(
                     last_value(solution, maker.id) if isinstance(maker, ast.Name) else maker, depth - 1
                 )

@@ -13,6 +13,7 @@ from typing import Any
 from ...compare.likeness import Likeness
 from ...compare.output import OutputComparison, OutputPair, OutputPolicy, compare_outputs, open_ends_in
 from ...compare.policy import SAME, Comparison, Policy, different
+from ...compare.printed.reading import RUNS_TO_TELL
 from ...compare.show import show
 from ...compare.tokens import numbers_in
 from ...compare.values import compare_values, too_large
@@ -87,7 +88,8 @@ class Judge:
             item.case: self._by_text(item, found)
             for item, found in zip(texts, compare_outputs(pairs, policy) if pairs else (), strict=True)
         }
-        judged = [settled.get(item.case, item) for item in judged]
+        muddled = _muddled(list(settled.values()))
+        judged = [settled.get(item.case, item) for item in judged if item.case not in muddled]
         return [
             replace(i, likeness="unclear") if i.case.open and i.likeness == "different" else i for i in judged
         ]
@@ -170,8 +172,10 @@ class Judge:
         if is_exact and wanted not in (item.text or ""):
             likeness = "different"  # Its spaces and capitals may be the very thing that is asked for.
         item = replace(item, likeness=likeness, problem=item.problem or found.problem, is_near=found.is_near)
-        if not item.misdelivery or self.settings.print_or_return:
-            return replace(item, misdelivery="")
+        if item.misdelivery and self.settings.print_or_return:
+            return replace(item, misdelivery="", problem=found.problem or item.problem)
+        if not item.misdelivery:
+            return item
         if "print_or_return" in self._unsaid(item.case):
             return replace(item, likeness="unclear" if likeness == "same" else likeness, misdelivery="")
         return item if likeness == "same" else replace(item, likeness="different")
@@ -226,6 +230,14 @@ class Judge:
         found = compare_values(got, case.value, policy)
         is_unsorted = settings.sorted_keys and found.is_same and _is_in_another_order(got, case.value)
         return different("it has the right items, in another order") if is_unsorted else found
+
+
+def _muddled(texts: Sequence[JudgedCase]) -> set[Case]:
+    """Those that pass a word of the answer's own sentence, such as "a", so that its reply cannot be read."""
+    said = [set(re.findall(r"[^\W\d]+", str(i.text).lower())) for i in texts if i.likeness == "same"]
+    wording = set.intersection(*said) if said[RUNS_TO_TELL:] else set()
+    others = (item.case for item in texts if item.likeness != "same" and not item.case.example)
+    return {case for case in others if not wording.isdisjoint(" ".join(_given(case)).lower().split())}
 
 
 def _is_in_another_order(got: Any, expected: Any) -> bool:

@@ -18,7 +18,7 @@ from ..reporting.outcomes import failed, passed, pending, placed, unanswered
 from .case import EDGE, Case, names_in, size
 from .coverage import faulty_line
 from .credit import Assessment, score
-from .doubts import other_design, unfair_cases
+from .doubts import ignored_argument, other_design, unfair_cases
 from .judging import Judge, JudgedCase
 from .run_cases import try_alone
 
@@ -77,8 +77,11 @@ def _outcome(
         return _for_a_person(context, f"{_report(shown)} {doubt}", shown)
     shown, after_others = _smallest(context, judge, wrong)
     report = _report(shown) + (" It is right only until it has been called before." if after_others else "")
-    if judge.settings.any_name and not definitions(context.segments) and not any(i.got for i in judged):
-        report = f"The answer defines no {'class' if shown.case.member else 'function'}."
+    report = f"{report} {ignored_argument(context, shown.case.function)}".strip()
+    own = definitions(context.segments)
+    if judge.settings.any_name and shown.case.function not in own and not any(i.got for i in judged):
+        report = f"The answer defines no {'class' if shown.case.member else 'function'}"
+        report += f" that can stand in {_name(shown.case)}." if own else "."
     lost = failed(context, shown.runs, report, _evidence(shown, judged), names_in(shown.case.call))
     if lost.score is None or not points:
         return lost

@@ -23,6 +23,8 @@ _REFUSAL = re.compile(
     r"|(?:out of|fuera de|fora d[eo]) (?:rang|interval)",
     re.IGNORECASE,
 )
+_TELLING = 5
+"""So many cases do not all keep their answer by chance."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,9 @@ def in_scope(
         kept = _without_conventions(kept, hints)
     if "zero" not in hints.mentions:
         kept = [item for item in kept if not _is_unforeseen(item, examples, hints)]
+    longer = {item: call for item in kept if (call := _cut_like(item.call, examples))}
+    if len(longer) > _TELLING and not _changed(longer, ask):  # It takes points in space, say.
+        kept = [item for item in kept if item not in longer]
     if not any(map(_is_a_double_root, examples)):
         kept = [item for item in kept if not _is_a_double_root(item)]
     for factor in (1 + 1e-12, 1 - 1e-12):  # A result that is rounded on a half depends on the arithmetic.
@@ -111,7 +116,7 @@ def _is_verdict(item: Answered, examples: Sequence[Answered]) -> bool:
 
 def ignores_order(found: Sequence[Answered], ask: Ask) -> bool:
     others = {item: call for item in found if (call := turned(item.call) or _rotated(item.call))}
-    return len(others) > 5 and not _changed(others, ask)
+    return len(others) > _TELLING and not _changed(others, ask)
 
 
 def _changed(
@@ -175,13 +180,16 @@ def _without_conventions(found: list[Answered], hints: Hints) -> list[Answered]:
 def _is_unforeseen(item: Answered, examples: Sequence[Answered], hints: Hints) -> bool:
     """An answer that the solution only falls into, as when a loop that never runs calls 1 a prime.
 
-    So is a series of no length, and what becomes of a text that is too short for the place where it is cut.
+    So is a series of no length, what becomes of a text that is too short for the place where it is cut,
+    and whether an optional argument of 0 counts as given.
     """
     values = item.call.values
     is_series = dimension(item.answer, 0) is not None and all(isinstance(v, int | float) for v in values)
     if is_series and (item.call.is_trivial or (not item.answer and all(e.answer for e in examples))):
         return True
     for n in range(len(values)):
+        if values[n] in (0, "") and hints.is_optional(hints.parameter(n)):
+            return True
         lengths = [dimension(each.call.values[n], 0) or 0 for each in (item, *examples)]
         if lengths[0] < min(hints.least_length(hints.parameter(n)), *lengths[1:]):
             return True
@@ -234,6 +242,16 @@ def _without_ties(
 def _rewritten(call: FunctionCall, values: Iterable[Any]) -> FunctionCall | None:
     other = call.with_values(list(values))
     return None if other.text() == call.text() else other
+
+
+def _cut_like(call: FunctionCall, examples: Sequence[Answered]) -> FunctionCall | None:
+    """With no list or tuple longer than the examples have it."""
+    columns = zip(*(example.call.values for example in examples), strict=True)
+    longest = [max(dimension(value, 0) or 0 for value in column) for column in columns]
+    pairs = zip(call.values, longest, strict=True)
+    return _rewritten(
+        call, (value[:most] if isinstance(value, list | tuple) else value for value, most in pairs)
+    )
 
 
 def _nudged(call: FunctionCall, factor: float, most: int | None = None) -> FunctionCall | None:

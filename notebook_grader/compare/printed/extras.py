@@ -9,7 +9,7 @@ from ..tokens import Token, numbers_in
 from .pairs import OutputPair, OutputPolicy
 from .reading import RUNS_TO_TELL, Key, Line, Reply, key_of, position_of, results_of
 
-_SAYS_A_RESULT = re.compile(r".*(?:[^\W\d]|[=:]) +-?\d+(?:\.\d+)?[.!%]?")
+_SAYS_A_RESULT = re.compile(r".*(?:[^\W\d]|[=:]) +-?\d{1,999}(?:\.\d+)?[.!%]?")
 
 
 def without_lists(replies: Sequence[Reply], other: Sequence[Reply] = ()) -> Sequence[Reply]:

@@ -66,6 +66,7 @@ def compare_verdicts(
                 return SAME
             # The solution may draw a distinction that the question does not ask for.
             is_merged = all(count == sizes[other] for other, count in covered[label].items())
+            is_merged &= verdict not in meanings.values()
             is_asked = all(any(map(policy.states, keywords[other])) for other in covered[label])
             is_opposed = len(set(map(is_negated, covered[label]))) > 1
             return unclear if is_merged and not (is_asked or is_opposed) else wrong
@@ -88,6 +89,8 @@ def compare_verdicts(
             if said and all(set(covered[form]) == {verdict} for form in said):
                 return unclear  # It gives its usual verdict, and adds a remark.
             return wrong if label <= common or is_stated else unclear
+        if meaning is None and sum(bool(keywords[other]) and other <= label for other in examples) > 1:
+            return unclear  # It names several verdicts at once.
         if meaning is None and len(confirmed) >= max(_MANY, len(covered) - 1):
             # It has the solution's word for every other verdict.
             own = [word for word in label - common if len(word) > 3]
