@@ -60,7 +60,7 @@ class CheckRunner(RunsChecks):
         timeouts: Timeouts = {}
         findings = self._apply_tests(submission, rubric, cancel, on_findings, only, timeouts)
 
-        def run(tried: Submission, tests: Set[str] | None) -> Findings:
+        def run(tried: Submission, tests: Set[str]) -> Findings:
             return self._apply_tests(tried, rubric, cancel, None, tests, timeouts)
 
         if only is None and not rubric.handouts:

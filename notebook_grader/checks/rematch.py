@@ -14,8 +14,8 @@ from ..submission.model import Layout, Submission
 
 _Results = dict[str, QuestionResult]
 _Alternative = dict[int, str]
-RunTests = Callable[[Submission, Set[str] | None], Findings]
-"""Applies the tests with these ids, or all."""
+RunTests = Callable[[Submission, Set[str]], Findings]
+"""Applies the tests with these ids."""
 
 _MOST_RUNS = 4
 """Each runs the notebook again, with as many alternatives as concern different questions."""
@@ -33,7 +33,15 @@ def rematch(
     ruled_out = trials.tried_for - trials.still_open.keys() - trials.untried
     submission = submission.model_copy(update={"moved": trials.moved, "ruled_out": frozenset(ruled_out)})
     if trials.moved or any(not findings.cells.get(name) for name in ruled_out & findings.doubts.keys()):
-        findings = run(submission, None)
+        # What has passed on cells that stay where they are would pass again.
+        kept = {
+            placed.id: outcome
+            for placed in rubric.tests
+            if placed.question and placed.question not in trials.changed
+            if (outcome := findings.outcomes.get(placed.id)) and outcome.score == 100
+        }
+        again = run(submission, {placed.id for placed in rubric.tests} - kept.keys())
+        findings = again.model_copy(update={"outcomes": kept | again.outcomes})
     after = _results(submission, rubric, findings)
     doubts = {name: why for name, why in findings.doubts.items() if name not in ruled_out}
     doubts |= {name: why for name, why in trials.still_open.items() if not _passes(after[name])}
@@ -60,6 +68,8 @@ class _Trials:
         self, submission: Submission, rubric: Rubric, layout: Layout, findings: Findings, run: RunTests
     ) -> None:
         self.moved: _Alternative = {}
+        self.changed: set[str] = set()
+        """The questions that have got or given up a cell."""
         self.still_open: dict[str, str] = {}
         """By question, why other code may be its answer: it does better there, but not well enough."""
         self.surprises: list[str] = []
@@ -119,6 +129,7 @@ class _Trials:
             is_better = sum(gains.values()) > 0 if targets == names else min(gains.values()) >= 0
             if is_better and any(_passes(after[name]) for name in targets):
                 self.moved |= alternative
+                self.changed |= names
                 self.surprises += [
                     f"Running showed that {name_cells([cell])} answers question {name}."
                     for cell, name in alternative.items()

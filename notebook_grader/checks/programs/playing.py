@@ -22,6 +22,8 @@ from .typist import Typist
 _MOST_STOPS = 4
 _MOST_SLOW = 6
 _FLOOD = 5000
+_LETTER = re.compile(r"[^\W\d]")
+"""Most lines of a long series have none, and need not be split up."""
 
 
 def steps_of(program: Program, data: Mapping[Slot, Any] | None = None) -> list[Step]:
@@ -78,9 +80,8 @@ class Play:
     @cached_property
     def wording(self) -> frozenset[str]:
         """The words of its replies that are not the input's. Complaints and goodbyes count here."""
-        given = {token.text.casefold() for token in tokens_in(self.case.label)}
-        text = "\n".join(line for reply in self._replies for line in reply)
-        words = (token.text for token in tokens_in(text) if token.is_word)
+        given = {word.casefold() for word in _words_in(self.case.label)}
+        words = (word for reply in self._replies for line in set(reply) for word in _words_in(line))
         return frozenset(word for word in words if word.casefold() not in given)
 
     @cached_property
@@ -146,6 +147,10 @@ class Player:
             if has_failed or (self._is_slow and len(plays) >= _MOST_SLOW):
                 break
         return plays
+
+
+def _words_in(line: str) -> list[str]:
+    return [token.text for token in tokens_in(line) if token.is_word] if _LETTER.search(line) else []
 
 
 def _may_be_slow(play: Play) -> bool:
