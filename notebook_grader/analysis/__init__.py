@@ -5,6 +5,7 @@ __all__ = [
     "code_blocks",
     "comment_parser",
     "labels",
+    "markup",
     "placeholders",
     "prompt_words",
     "scopes",

@@ -107,6 +107,14 @@ class CodeBlock:
         return self.only_imports or (self.tree is not None and all(map(_sets_up, self.tree.body)))
 
     @property
+    def only_checks(self) -> bool:
+        """It asserts something, and defines nothing."""
+        body = self.tree.body if "assert" in self.words and self.tree else []
+        return (
+            any(isinstance(statement, ast.Assert) for statement in body) and not self.defines - self.imported
+        )
+
+    @property
     def is_program(self) -> bool:
         """It defines a function or reads input, as a whole answer does."""
         return bool(self.functions) or "input" in self.words

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from ..analysis.markup import without_html
 from ..errors import RunnerError
 from ..limits import Limits
 from ..rubric.criteria import Test
@@ -37,7 +38,7 @@ class Context:
 
     @property
     def prompt(self) -> str:
-        return self.question.prompt if self.question else ""
+        return without_html(self.question.prompt) if self.question else ""
 
     @property
     def limits(self) -> Limits:

@@ -122,7 +122,7 @@ class Sampler:
         """People write [1, 2, 3] without meaning that it is sorted, unless something is sought in it."""
         is_sorted = bool(self.sorted_positions) and len(self.names) == 1
         unsaid = bool(self._hints.prompt) and "order" not in self._hints.mentions
-        all_numbers = bool(self._rising) and len(self._numbers) == len(self.names) and not self._rivals
+        all_numbers = bool(self._rising) and len(self._numbers) == len(self.names)
         return (is_sorted and unsaid) or all_numbers
 
     def forget_order(self) -> None:

@@ -7,9 +7,12 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ..analysis.markup import without_html
+
 _NUMBER = r"(-?\d{1,12}(?:\.\d+)?)"
 _RANGE = re.compile(
-    rf"(?<![\w.]){_NUMBER}\s*(?:-|\u2013|~|\.\.+|to|and|through|a|e|y|à|et|und|bis|ile|до|и|到|至)\s*{_NUMBER}"
+    rf"(?<![\w.]){_NUMBER}\s*(?:-|\u2013|~|\.\.+|to|through|a|à|bis|ile|до|到|至)\s*{_NUMBER}"
+    rf"|(?:between|entre|zwischen|между|rang[eo]|from|\()\D{{0,30}}?{_NUMBER}\s*(?:and|e|y|et|und|и)\s*{_NUMBER}"
     rf"|{_NUMBER}\s*(?:<=?|≤)\s*[^\W\d]\w*\s*(?:<=?|≤)\s*{_NUMBER}|\[{_NUMBER},\s*{_NUMBER}\]"
 )
 _OR_EQUAL = r"(?P<equal> or equal to)?"
@@ -21,9 +24,7 @@ _BELOW = re.compile(
     rf"(?:(?:less|smaller|fewer) than{_OR_EQUAL}|below|<|menor que|kleiner als|меньше|小于"
     rf"|(?P<least>at most|up to|out of|max(?:imum)?\.?:?|<=|≤))\s*{_NUMBER}"
 )
-_TAG_OR_ARROW = re.compile(
-    r"""</?[a-z]\w*(?: [\w-]+=(?:"[^"]*"|'[^']*'|\w+))* ?/?>|[-=]+>|<-(?!\d)|^>+|>>>""", re.M
-)
+_ARROW = re.compile(r"[-=]+>|<-(?!\d)|^>+|>>>", re.MULTILINE)
 _NON_NEGATIVE = re.compile(r"\b(?:non|not|no|não|nicht)[- ]?negati[vf]|неотрицат|非负")
 _POSITIVE = re.compile(r"positi[vf]|pozitif|natural|natürlich|положительн|натуральн|正整数|正数|自然数")
 _NEGATIVE = re.compile(r"n[eé]gati[vf]|отрицат|负数")
@@ -123,7 +124,7 @@ _DATE_FIELDS = {"yyyy": "%Y", "aaaa": "%Y", "jjjj": "%Y", "yy": "%y", "mm": "%m"
 
 def without_markup(question: str) -> str:
     """In lower case, and without the tags and arrows whose brackets compare nothing."""
-    return _TAG_OR_ARROW.sub(lambda tag: "•" if tag[0].strip("</>") == "li" else " ", question.lower())
+    return _ARROW.sub(" ", without_html(question).lower())
 
 
 def stated_bounds(prompt: str, question: str, *, only_number: bool) -> Bounds | None:

@@ -160,6 +160,18 @@ STUB = (
     "Complete the function below as its docstring says, and then try it out on some values.",
     'def ends(xs):\n    """Return the least and the most."""\n    return min(xs), max(xs)\nends([4, 9, 2])',
 )
+WELCOME = (
+    'Write a function that takes two names, and prints a sentence such as "Welcome, whole_name".',
+    "def whole_name(first, last):\n    print(f'Welcome, {first} {last}')\nwhole_name('Ada', 'Byron')",
+)
+HIGHEST = (
+    "Write a function that finds the highest of three numbers.",
+    "def highest(a, b, c):\n    return max(a, b, c)\nhighest(4, 9, 2)",
+)
+ADDED = (
+    "Write a function that gives the sum of some numbers.",
+    "def total(numbers):\n    return sum(numbers)\ntotal((4, 9, 2))",
+)
 
 
 @pytest.fixture(scope="module")
@@ -221,6 +233,10 @@ def drafts(tmp_path_factory, runner):
             "def order(size, dish):\n    print(f'Cooking a {size} bowl.\\nIt is \"{dish}\"')",
             (100, 100),
         ),
+        (WELCOME, "def greet(a, b):\n    print('Welcome,', a, b)", (100, 100)),
+        (HIGHEST, "def f(numbers):\n    return sorted(numbers)[-1]", (100, 100)),
+        (HIGHEST, "def f(numbers):\n    return max(numbers[:2])", (25, 75)),
+        (ADDED, "def f(*numbers):\n    return sum(numbers)", (100, 100)),
         (VERSE, "def verse():\n    print('Rain on the roof,\\nand that is the proof.')", (100, 100)),
         (SIZE, "def size(n):\n    print('Big' if n > 10 else 'Small')", (50, 50)),
         (STUB, "def ends(xs):\n    return min(xs) + 1, max(xs) + 1", (0, 0)),

@@ -413,6 +413,13 @@ def test_a_heading_that_only_introduces_its_parts_is_not_listed_with_them():
     assert {name: read.listed_with(at[0]) for name, at in read.questions.items()} == {"1.1": [], "1.2": []}
 
 
+def test_the_instructors_asserts_are_no_question():
+    first = markdown("Write a function that doubles a number."), "def double(n):\n    return 2 * n"
+    checks = markdown("Check that it gives these values:"), "assert double(2) == 4\nprint('ok')"
+    second = markdown("Write a function that halves a number."), "def half(n):\n    return n / 2"
+    assert list(found(*first, *checks, *second).values()) == [[1, 3], [5]]
+
+
 def test_a_number_that_is_used_twice_heads_two_questions():
     prompts = "## Problem 1: Add two numbers.", "## Problem 1: Print a star.", "## Problem 2: Halve ten."
     cells = zip(map(markdown, prompts), ["print(1 + 1)", "print('*')", "print(10 / 2)"], strict=True)

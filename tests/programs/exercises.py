@@ -51,6 +51,8 @@ TWO = "a = int(input('a: '))\nb = int(input('b: '))\n"
 MONTH = "m = int(input('Month: '))\n"
 FLAGS = "member = True\nweekend = True\n"
 ADDING = ASK + "total = 0\nfor k in range(1, n + 1):\n    total += k * k\n"
+FIRST = ASK + "for k in range(1, n + 1):\n    if k % {} == 0:\n        print(k)\n        break"
+ORDERED = "price = float(input('Price: '))\ncount = int(input('Items: '))\n"
 AGES = "a = int(input('Age: '))\nb = int(input('Other age: '))\n"
 SIZES = (
     "s = input('Size: ')\nif s == 'small':\n    print('2 euros')\nelif s == 'large':\n    print('5 euros')"
@@ -387,7 +389,7 @@ EXERCISES = [
     (
         "Ask for a size. Print 2 euros for small, and 5 euros for large.",
         SIZES + "\nelse:\n    print('We have none of those')",
-        {SIZES: 1, SIZES.replace("5 euros", "6 euros"): PART},
+        {SIZES: None, SIZES.replace("5 euros", "6 euros"): PART},
     ),
     (
         "Ask for a number, and print the sum of the squares up to it.",
@@ -647,5 +649,36 @@ EXERCISES = [
         "Read codes with commas between them, and print those with two dashes. Say that the input is:\n\na-1-b,c-2,d-3-e\n\nThe output is then:\n\na-1-b d-3-e",
         "print(*[code for code in input().split(',') if code.count('-') == 2])",
         {"print(*[code for code in input().split(',') if len(code.split('-')) == 3])": 1},
+    ),
+    (
+        "Print the whole numbers <i>between</i> <b>20</b> and <b>26</b>.",
+        "for n in range(21, 26):\n    print(n)",
+        {"for n in range(20, 27):\n    print(n)": 1},
+    ),
+    (
+        "Take N as input, and print the first number up to N that is divisible by 6 and 10.",
+        FIRST.format("6 == 0 and k % 10"),
+        {FIRST.format("30"): 1, FIRST.format("60"): (-1, 0.76)},
+    ),
+    (
+        "Ask for N, and count the multiples of 3 up to it, and the others.",
+        ASK + "print('Multiples:', n // 3)\nprint('Others:', n - n // 3)",
+        {ASK + "print(n // 3, 'multiples and', n - n // 3, 'others')": 1},
+    ),
+    (
+        "Ask for the price and the count. From 10 items on the discount is 20% of the price. Print the discount.",
+        ORDERED + "print('Discount:', price * 0.2 if count >= 10 else 0)",
+        {
+            ORDERED
+            + "if count < 10:\n    print('None below 10 items')\nelse:\n    print('Off:', price / 5)": 1
+        },
+    ),
+    (
+        "Make up a word, and print every third letter of it.",
+        "word = 'thunderstorm'\nfor letter in word[::3]:\n    print(letter)",
+        {
+            ("word = 'marshmallow'", "word.upper()", "for letter in word[::3]:\n    print(letter)"): 1,
+            "word = 'marshmallow'\nword[::3]": 1,
+        },
     ),
 ]

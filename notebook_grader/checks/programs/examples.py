@@ -26,7 +26,7 @@ _ASSIGNED = re.compile(r"(?:[=:]|->)\s*(-?\d+(?:\.\d+)?)")
 
 def example_inputs(solution: Context, program: Program, prompt: str) -> list[list[str]]:
     """Those on which the solution runs to its end. It must be paused at the question's cells."""
-    text = re.sub(r"(?m)^[#> ]+|\*\*|`|\\$", "", re.sub(r"<br ?/?>", "\n", prompt))
+    text = re.sub(r"(?m)^[#> ]+|\*\*|`|\\$", "", prompt)
     found: list[list[str]] = []
     for block in _EXAMPLE.findall(text):  # It may hold several examples, one after the other.
         lines = (line.strip().strip("'\"") for line in block.splitlines() if line.strip())

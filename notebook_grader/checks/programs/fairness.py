@@ -8,6 +8,7 @@ from decimal import Decimal
 from ...analysis.vocabulary import COMPLAINT
 from ...compare.output import OutputPolicy
 from ...compare.tokens import numbers_in
+from ...inputs.code import read_literal
 from .numbers import is_stated
 from .playing import Play
 from .settings import ProgramSettings
@@ -42,10 +43,6 @@ class Fairness:
         self._words = frozenset().union(*(play.wording for play in plain))
         self._lines = frozenset().union(*(play.lines_run for play in plain))
         self._below_zero = {play.wording for play in plays if _has_negative(play.case)}
-        self._listed = {play.prints: play.wording for play in plays if _lists_its_choices(policy, play.case)}
-        # With more other replies than these, the question's choices are only examples.
-        other_replies = {play.wording for play in plays} - {*self._listed.values()}
-        self._lists_all_choices = len(self._listed) > 1 and len(other_replies) <= 2
         verdicts = len({play.wording for play in plain})
         self._has_verdicts = verdicts > 1
         self._is_a_table = verdicts > max(_FEW, len({play.case.label for play in plain}) / 2)
@@ -64,13 +61,12 @@ class Fairness:
         if len(printed) > _LONGEST_REPLY or not (printed or "choice" in kinds) or kinds == {"end"}:
             return None
         is_turned_down = COMPLAINT.search(printed) and (case.role != "usual" or "choice" in kinds)
-        is_turned_down = is_turned_down or self._is_unlisted(play)
         if is_turned_down and self._policy.prompt and self._settings.validates == "nothing":
             return None
         if case.role == "usual":
             return case
         is_off_the_scale = len(numbers) > 1 and max(numbers) > self._ceiling and self._has_verdicts
-        if is_off_the_scale or ("text" in kinds and _characters(case) not in self._characters):
+        if is_off_the_scale or (_characters(case) and _characters(case) not in self._characters):
             return None
         as_open = case.model_copy(update={"role": "open"})
         # A zero that only falls in with the negative numbers is not announced with them.
@@ -103,21 +99,6 @@ class Fairness:
         stated = [self._policy.states(w) for w in words if len(w) > 3 or not re.fullmatch("[a-z]+", w)]
         return any(stated) and 2 * sum(stated) >= len(stated)
 
-    def _is_unlisted(self, play: Play) -> bool:
-        """The question gives the choices, and has no word of the solution's reply to any other."""
-        own = play.wording.difference(*self._listed.values())
-        return (
-            "choice" in play.case.form
-            and self._lists_all_choices
-            and bool(own)
-            and not self._policy.speaks_of(own)
-        )
-
-
-def _lists_its_choices(policy: OutputPolicy, case: ProgramCase) -> bool:
-    choices = [entry.text for entry in case.entries if entry.kind == "choice"]
-    return bool(choices) and all(len(text) > 2 and policy.states(text) for text in choices)
-
 
 def _has_negative(case: ProgramCase) -> bool:
     return any(number.value < 0 for number in numbers_in(case.label))
@@ -147,5 +128,6 @@ def _picks_among(plays: Sequence[Play], has_verdicts: bool) -> bool:
 def _characters(case: ProgramCase) -> frozenset[str]:
     """Whether its free text has letters (L), digits (N), spaces (Z) or signs."""
     texts = (entry.text.replace(entry.separator or "", "") for entry in case.entries if entry.kind == "text")
-    found = frozenset(unicodedata.category(character)[0] for text in texts for character in text)
+    data = (text for text in map(read_literal, case.data) if isinstance(text, str))
+    found = frozenset(unicodedata.category(character)[0] for text in (*texts, *data) for character in text)
     return frozenset(kind if kind in "LNZ" else "P" for kind in found)

@@ -78,7 +78,7 @@ class Pairing:
 
 
 def _as_entries(value: object, slot: int, *, counted: bool) -> list[TypedLine]:
-    if not isinstance(value, list):
+    if not isinstance(value, list | tuple):
         return [TypedLine(text=str(value), kind="text" if isinstance(value, str) else "number", slot=slot)]
     rows = _rows(value)
     sizes = [len(rows), len(rows[0])] if rows is value else [len(value)]
@@ -86,12 +86,12 @@ def _as_entries(value: object, slot: int, *, counted: bool) -> list[TypedLine]:
     return [TypedLine(text=str(size), slot=slot) for size in sizes * counted] + lines
 
 
-def _rows(items: list[Any]) -> list[list[Any]]:
+def _rows(items: Sequence[Any]) -> Sequence[Sequence[Any]]:
     return items if items and all(isinstance(row, list) for row in items) else [items]
 
 
 def _can_be_typed(value: object) -> bool:
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return all(row and all(type(n) in (int, float) for n in row) for row in _rows(value))
     return type(value) in (int, float, str)
 

@@ -61,7 +61,9 @@ class Statement:
         stored = [n.value for n in holders if not isinstance(n.ctx, ast.Load)]
         calls = (n.value for n in self.nodes if isinstance(n, ast.Expr))
         methods = [
-            c.func.value for c in calls if isinstance(c, ast.Call) and isinstance(c.func, ast.Attribute)
+            c.func.value
+            for c in calls
+            if isinstance(c, ast.Call) and isinstance(c.func, ast.Attribute) and not hasattr(str, c.func.attr)
         ]
         return {node.id for node in (*stored, *methods) if isinstance(node, ast.Name)}
 

@@ -19,7 +19,7 @@ from .helpers import stand_ins
 from .judging import Judge, JudgedCase
 from .members import Renaming, is_spelling, renamings
 from .question import code_so_far
-from .readings import Reading, arguments_of, other_orders, other_readings
+from .readings import Reading, arguments_of, other_orders, other_readings, regrouped
 from .run_cases import in_one_step, probe, try_cases
 from .suite import Suite
 
@@ -98,7 +98,8 @@ class Assessor:
             yield wanted, bool(is_own)
             if not any_name and (last_binding(self.context.segments, wanted) or not self.context.segments):
                 return
-        count, is_class = len(arguments_of(cases[0])), bool(cases[0].member)
+        passed, is_class = arguments_of(cases[0]), bool(cases[0].member)
+        counts = {len(passed), len(regrouped(passed) if self.judge.settings.any_parameters else passed)}
         taken = {case.function for case in self.suite.cases}
         taken |= set(self.context.question.names if self.context.question else ())
         taken |= {helper.name for helper in self.suite.helpers} - definitions(self.context.segments).keys()
@@ -109,9 +110,10 @@ class Assessor:
             fitting = [
                 name
                 for name, node in reversed(defined.items())
-                if name not in taken and isinstance(node, ast.ClassDef) == is_class and accepts(node, count)
+                if name not in taken and isinstance(node, ast.ClassDef) == is_class
+                if any(accepts(node, count) for count in counts)
             ]
-            fitting.sort(key=lambda name: (not is_spelling(((wanted, name),)), name in helpers))
+            fitting.sort(key=lambda n: (not is_spelling(((wanted, n),)), n in helpers))
             yield from ((name, is_sure) for name in fitting[:_MOST_CANDIDATES])
 
     def _with_own_members(self, name: str, cases: Sequence[Case]) -> Assessment:

@@ -161,6 +161,7 @@ def _leeway(solution: Context, suite: Suite, hints: Hints, prompt: str) -> dict[
     members_used = {*members_in(cases), *(case.member for case in cases if case.member == STATE)}
     # A name that only the examples show is how the solution calls it, and no demand.
     demands = re.sub(rf"\b{name}\((?=[-\d'\"\[({{]|True|False|None)", "(", prompt)
+    demands = re.sub(r'"[^"(\n]* [^"(\n]*"', "", demands)  # Nor is a word in a sentence to print.
     is_a_stub = "docstring" in prompt.lower() and hints.prompt != prompt
     any_name = not (is_named(name, demands) or is_a_stub) or any(
         member not in prompt for member in members_used

@@ -29,6 +29,8 @@ class Reading:
     """It gives the two parts of a pair the other way round."""
     turns_delivery: bool = False
     """It changes its first argument where the solution returns a new value, or the reverse."""
+    regroups: bool = False
+    """It takes the items of the solution's lists one by one or, if there are none, all in one list."""
     words: tuple[tuple[str, str], ...] = ()
     """The solution's words for options, each with the answer's."""
     members: Renaming = ()
@@ -37,7 +39,7 @@ class Reading:
 
     def apply(self, case: Case) -> Case:
         call = case.call
-        if self.order or self.scaled or self.words or self.keywords:
+        if self.order or self.scaled or self.words or self.keywords or self.regroups:
             tree = ast.parse(call)
             for node in _calls(tree, case.function):
                 self._rearrange(node)
@@ -63,6 +65,8 @@ class Reading:
             if position < len(call.args) and isinstance(number := literal(call.args[position]), int | float):
                 scaled = round(number * self.factor, 9)
                 call.args[position] = ast.Constant(int(scaled) if scaled % 1 == 0 else scaled)
+        if self.regroups:
+            call.args = regrouped(call.args)
         if len(call.args) == len(self.order):
             call.args = [call.args[position] for position in self.order]
 
@@ -70,6 +74,11 @@ class Reading:
 def arguments_of(case: Case) -> list[ast.expr]:
     tree = parse(case.call)
     return next((call.args for call in _calls(tree, case.function)), []) if tree else []
+
+
+def regrouped(arguments: Sequence[ast.expr]) -> list[ast.expr]:
+    spread = [item for each in arguments for item in getattr(each, "elts", [each])]
+    return [ast.List(spread)] if spread == arguments and spread[1:] else spread
 
 
 def options_in(cases: Sequence[Case]) -> list[str]:
@@ -104,6 +113,8 @@ def other_readings(
     is_changeable = count and isinstance(cases[0].value, list | dict) and not cases[0].member
     if settings.print_or_return and is_changeable and not cases[0].draws:
         found.append(replace(plain, turns_delivery=True))
+    if settings.any_parameters:
+        found.append(replace(plain, regroups=True))
     if settings.any_wording and (options := options_in(cases)):
         found.append(replace(plain, words=_wordings(options, own_texts)))
     return (reading for reading in dict.fromkeys(found) if reading != plain)

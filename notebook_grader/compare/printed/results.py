@@ -50,7 +50,8 @@ def compare_results(
             found.append(None)
         else:
             # In words that it does not always use, it may be saying "free" or "no discount".
-            omits_zero = len(ours[n]) < len(theirs[n]) and any(reply.words - other.words for other in got)
+            own = [value for value in ours[n] if not (policy.prompt and policy.states(key_of(value)))]
+            omits_zero = len(own) < len(theirs[n]) and any(reply.words - other.words for other in got)
             needed = [value for value in theirs[n] if key_of(value) or not omits_zero]
             numbers = _compare_numbers(ours[n], needed, reply, wanted, policy, len(got))
             found.append(worst(numbers, _compare_text(ours[n], theirs[n], reply, wanted, policy)))
@@ -196,7 +197,12 @@ def _mislabelled(
 ) -> Token | None:
     """The result that belongs under `match`'s label, if two have changed places: area and perimeter."""
     label = {word for word in _label(match, got) if len(word) > 3}
-    if label & _label(value, expected) or sum(key_of(v) == key_of(match) for v in got.values) > 1:
+    is_shared = any(match in line.values and line.values[1:] for line in got.lines)
+    if (
+        is_shared
+        or label & _label(value, expected)
+        or sum(key_of(v) == key_of(match) for v in got.values) > 1
+    ):
         return None
     others = (line.values[-1] for line in expected.lines if line.values)
     named = [other for other in others if label & _label(other, expected)]

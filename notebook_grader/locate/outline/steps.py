@@ -205,6 +205,12 @@ def _find_users(steps: list[NotebookStep]) -> None:
             defined_in |= dict.fromkeys(block.defines, step)
 
 
+def _only_checks(step: NotebookStep) -> bool:
+    """Its cells are the instructor's tests of the answer above, unless the text tells to write them."""
+    is_ordered = any(vocabulary.CODING_TASK.search(text.source) for text in step.texts)
+    return all(block.only_checks for block in step.code) and not is_ordered
+
+
 def _find_roles(steps: list[NotebookStep]) -> None:
     worked = [step for step in steps if step.code]
     marked = [step for step in worked if step.markers]
@@ -223,5 +229,5 @@ def _find_roles(steps: list[NotebookStep]) -> None:
             # An instructor also says "we can use" on the way through an answer.
             goes_on = above and above.role != "given" and step in above.users and len(above.users) <= 2
             step.role = "given" if step.code and not last.carries_on and not goes_on else "other"
-        elif step.asks:
+        elif step.asks and not (step.code and _only_checks(step)):
             step.role = "task"
