@@ -8,7 +8,6 @@ from decimal import Decimal
 from ...analysis.vocabulary import COMPLAINT
 from ...compare.output import OutputPolicy
 from ...compare.tokens import numbers_in
-from ...inputs.code import read_literal
 from .numbers import is_stated
 from .playing import Play
 from .settings import ProgramSettings
@@ -66,7 +65,7 @@ class Fairness:
         if case.role == "usual":
             return case
         is_off_the_scale = len(numbers) > 1 and max(numbers) > self._ceiling and self._has_verdicts
-        if is_off_the_scale or (_characters(case) and _characters(case) not in self._characters):
+        if is_off_the_scale or ("text" in kinds and _characters(case) not in self._characters):
             return None
         as_open = case.model_copy(update={"role": "open"})
         # A zero that only falls in with the negative numbers is not announced with them.
@@ -128,6 +127,5 @@ def _picks_among(plays: Sequence[Play], has_verdicts: bool) -> bool:
 def _characters(case: ProgramCase) -> frozenset[str]:
     """Whether its free text has letters (L), digits (N), spaces (Z) or signs."""
     texts = (entry.text.replace(entry.separator or "", "") for entry in case.entries if entry.kind == "text")
-    data = (text for text in map(read_literal, case.data) if isinstance(text, str))
-    found = frozenset(unicodedata.category(character)[0] for text in (*texts, *data) for character in text)
+    found = frozenset(unicodedata.category(character)[0] for text in texts for character in text)
     return frozenset(kind if kind in "LNZ" else "P" for kind in found)

@@ -113,6 +113,8 @@ class Variations:
             elif numbers == [position] and not (is_data and first.data[1:]):
                 texts += as_typed(n for n in (*self._stated, *range(1, 13), *_NOTABLE) if _holds(site, n))
             is_quoted = is_data and isinstance(read_literal(first.data[position]), str)
+            if is_quoted and not any(map(str.isdigit, first.data[position])):
+                texts = [text for text in texts if not text.isdigit()]  # Its letters would print as a number.
             # Not every month has a 30th.
             days = {
                 n: "15" for n in numbers if len(texts) == _MONTHS and first.texts[n] in ("29", "30", "31")

@@ -194,6 +194,8 @@ class Assessor:
         settings = self.judge.settings
         texts = texts_in(self.context.layout.segments) if settings.any_wording else []
         readings = list(other_readings(name, cases, settings, texts, orders))
+        if settings.any_parameters and (len(own) == 1 or regrouped(arguments_of(cases[0]))[1:]):
+            readings.append(Reading(name, regroups=True))
         failed = {item.case.call.removeprefix(name) for item in plain.wrong}
         usual = sorted(
             cases, key=lambda case: (case.call.removeprefix(case.function) not in failed, not case.example)

@@ -53,7 +53,10 @@ def other_design(
         return ""
     if _has_own_options(context, wrong) or _takes_other_types(context, wrong):
         return _OTHER_ARGUMENTS
-    if _is_broken(context, settings, wrong) or ignored_argument(context, wrong[0].case.function):
+    has_run = any(item.got for item in wrong)
+    if _is_broken(context, settings, wrong) or (
+        has_run and ignored_argument(context, wrong[0].case.function)
+    ):
         return ""
     if not (shown := next((item for item in wrong if item.got), None)):
         return _OTHER_ARGUMENTS if settings.open_design or settings.any_parameters else ""

@@ -113,8 +113,6 @@ def other_readings(
     is_changeable = count and isinstance(cases[0].value, list | dict) and not cases[0].member
     if settings.print_or_return and is_changeable and not cases[0].draws:
         found.append(replace(plain, turns_delivery=True))
-    if settings.any_parameters:
-        found.append(replace(plain, regroups=True))
     if settings.any_wording and (options := options_in(cases)):
         found.append(replace(plain, words=_wordings(options, own_texts)))
     return (reading for reading in dict.fromkeys(found) if reading != plain)
