@@ -20,7 +20,7 @@ _CELL_MAGIC = re.compile(r"\A\s*%%(\w+).*")
 _ESCAPE = re.compile(r"[ \t]*+(?=[%!?]|[\w.*\[\]]++\?\??[ \t]*$)")
 _AUTOMAGIC = re.compile(r"[ \t]*(?=(?:pip|conda|cd|ls|cat|mkdir|run|matplotlib|load_ext|env)[ \t]+[^ \t=(])")
 _CAPTURE = re.compile(r"[\w.,()\[\] \t]++=[ \t]*+(?=[%!])")
-_FIRST_INDENT = re.compile(r"^([ \t]*+)\S", re.MULTILINE)
+_FIRST_INDENT = re.compile(r"^([ \t]*+)[^\s#]", re.MULTILINE)
 _TOKENS = re.compile(rf"#.*|{PYTHON_STRING}|\\\n|[()\[\]{{}}\n]")
 
 
@@ -64,7 +64,7 @@ def _compile(source: str) -> ast.Module | None:
 
 
 def unindented(source: str) -> str:
-    """Without a stray indent on its first line, which IPython forgave up to version 8, as Colab does."""
+    """Without a stray indent on its first line of code, which IPython forgave up to version 8."""
     indent = _first_indent(source)
     if not (indent and _first_indent(textwrap.dedent(source))):
         return source

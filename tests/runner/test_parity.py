@@ -24,6 +24,7 @@ CELLS = {
     "6 * 7;": "",
     "len?": "",
     "\n\n  x = 1\n  x": "1\n",
+    "    # A remark\nif x:\n    print(x)": "1\n",
     " x = 2\nif x:\n    x += 1\nx": "3\n",
     "from IPython.display import Markdown\ndisplay(Markdown('**a**'), [1])": "**a**\n[1]\n",
     "%%capture caught\nprint('quiet')": "",

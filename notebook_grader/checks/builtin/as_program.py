@@ -37,8 +37,8 @@ def as_program(
 ) -> Outcome:
     """`called` is what came of calling it, with these `results`. It stands unless this shows more."""
     suite, own = _suite(cases, parameters), definitions(context.segments)
-    ignored = [sentence for name in own if (sentence := ignored_argument(context, name))]
-    is_plainly_wrong = own and called.score is not None and not (settings.or_program or ignored)
+    ignores_one = any(ignored_argument(context, name) for name in own)
+    is_plainly_wrong = own and called.score is not None and not (settings.or_program or ignores_one)
     if is_plainly_wrong or not suite.cases or context.is_blank:
         return called
     check = SameBehaviour(
