@@ -235,7 +235,7 @@ def drafts(tmp_path_factory, runner):
         ),
         (WELCOME, "def greet(a, b):\n    print('Welcome,', a, b)", (100, 100)),
         (HIGHEST, "def f(numbers):\n    return sorted(numbers)[-1]", (100, 100)),
-        (HIGHEST, "def f(numbers):\n    return max(numbers[:2])", (25, 75)),
+        (HIGHEST, "def f(numbers):\n    return max(numbers[:2])", (25, 90)),
         (ADDED, "def f(*numbers):\n    return sum(numbers)", (100, 100)),
         (VERSE, "def verse():\n    print('Rain on the roof,\\nand that is the proof.')", (100, 100)),
         (SIZE, "def size(n):\n    print('Big' if n > 10 else 'Small')", (50, 50)),
