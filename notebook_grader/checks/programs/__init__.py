@@ -1,3 +1,3 @@
 """Judges a program, which reads input or prints from loops and branches, by how the solution behaves."""
 
-__all__ = ["data", "draft", "program", "same_behaviour", "suite", "trial", "tries"]
+__all__ = ["data", "draft", "program", "same_behaviour", "suite", "trial"]

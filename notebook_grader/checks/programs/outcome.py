@@ -48,6 +48,8 @@ def _prints_each_step(trial: Trial) -> Judged | None:
     prints = [node for node in nodes if isinstance(node, ast.Expr) and called(node.value) == "print"]
     last = max(prints, key=lambda node: node.lineno, default=None)
     is_in_a_loop = any(isinstance(node, ast.For | ast.While) and last in node.body for node in nodes)
+    if trial.program.segments[1:] or not is_in_a_loop:
+        return None
     valid = [each for each in trial.judged if each.case.part == "valid"]
     is_one_result = all(
         "\n" not in text and len(numbers_in(text)) < _SHORT_SERIES.stop
@@ -55,7 +57,7 @@ def _prints_each_step(trial: Trial) -> Judged | None:
         for text in e.case.prints
     )
     lines = {each: len(each.play.prints[0].splitlines()) for each in valid}
-    if trial.program.segments[1:] or not (is_in_a_loop and is_one_result and len(set(lines.values())) > 2):
+    if not (is_one_result and len(set(lines.values())) > 2):
         return None
     shown = simplest([each for each in valid if lines[each] > 1])
     return replace(shown, problem=f"prints {lines[shown]} lines where one is expected")

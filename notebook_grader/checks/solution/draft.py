@@ -219,10 +219,10 @@ def _is_worded(cases: Sequence[Case], hints: Hints) -> bool:
     """Results or options are texts of the solution's own making, which the question does not lay down."""
     parts = [part for text in hints.texts for part in _PLACEHOLDER.split(text) if re.search(r"[^\W\d]", part)]
     own = [part for part in parts if not _is_laid_down(part, hints.prompt)]
+    lines = {line.strip() for text in own for line in text.splitlines()}
     for case in cases:
         if len(arguments_of(case)) > 1 and any(repr(text) in case.call for text in own if text.isalpha()):
             return True
-        lines = {line.strip() for text in own for line in text.splitlines()}
         if not arguments_of(case) and set(map(str.strip, case.text.strip().split("\n"))) <= lines:
             return True
         if case.refuses or not has_words(case.value):
